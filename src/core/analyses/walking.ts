@@ -1,0 +1,49 @@
+import type { Gaussian } from '../chains/moments';
+import { type Expansion, quadraticNoise } from '../likelihoods/expansion';
+import { Posterior } from '../likelihoods/posterior';
+import type { Problem } from '../likelihoods/problem';
+import { normalProposal } from '../normal/proposal';
+import { once } from '../numerics/once';
+import { advance, type Moves, type Round, type Walker } from '../sampling/walker';
+
+export interface WalkContext {
+  problem: Problem;
+  /** For each set of band powers whose covariance moves with the model. */
+  expansions: (Expansion | undefined)[];
+}
+
+export type WalkTask =
+  | { kind: 'advance'; walker: Walker; moves: Moves; proposal?: Gaussian; steps: number; thin: number }
+  /** Corrects rows drawn under the expansions to the exact likelihood, by reweighting. */
+  | { kind: 'correct'; round: Round };
+
+export function approximatePosterior({ problem, expansions }: WalkContext): Posterior {
+  return new Posterior(
+    problem,
+    expansions.map((expansion) => expansion && quadraticNoise(expansion.hessian)(expansion)),
+  );
+}
+
+export function walking(context: WalkContext): (task: WalkTask) => Round {
+  const target = approximatePosterior(context);
+  const exact = once(() => new Posterior(context.problem));
+  const width = context.problem.coordinates.length + 2;
+  return (task) => {
+    if (task.kind === 'advance')
+      return advance(
+        target,
+        task.walker,
+        task.moves,
+        task.proposal && normalProposal(task.proposal),
+        task.steps,
+        task.thin,
+      );
+    const rows = task.round.rows.slice();
+    for (let p = 0; p < rows.length; p += width) {
+      const logDensity = exact().logDensity(rows.subarray(p + 2, p + width));
+      rows[p] *= Math.exp(logDensity - rows[p + 1]);
+      rows[p + 1] = logDensity;
+    }
+    return { ...task.round, rows };
+  };
+}

@@ -1,0 +1,150 @@
+import { contours } from 'd3-contour';
+import { extent, type Matrix, sum, zeros } from '../numerics/matrix';
+import { bandwidth2d } from './bandwidth';
+import { gather } from './chain';
+import type { Marginal } from './marginal';
+import { quantiles } from './quantiles';
+import { kernelOf, OPEN_EDGES, smooth } from './smoothing';
+
+/** Contours that enclose these probabilities, or that lie this far in χ² below the peak. */
+export interface ContourLevels {
+  kind: 'probability' | 'chi2';
+  values: number[];
+}
+
+export const STANDARD_LEVELS: ContourLevels = { kind: 'probability', values: [0.68, 0.95] };
+
+/** Closed rings of x, y pairs. Holes wind the other way. */
+export type Region = Float64Array[];
+
+export interface Axis {
+  values: Float64Array;
+  marginal: Marginal;
+}
+
+/** A grid over x and y − slope × x. The shear removes the correlation, so the kernel can follow the grid's axes. */
+interface Frame {
+  slope: number;
+  x: [number, number];
+  y: [number, number];
+}
+
+const hasEdge = ({ marginal: { edges } }: Axis) => edges.atLower || edges.atUpper || edges.periodic;
+
+function frameOf(x: Axis, y: Axis, typicalRows: Int32Array): Frame {
+  const upright = { slope: 0, x: x.marginal.range, y: y.marginal.range };
+  if (hasEdge(y) || x.marginal.edges.periodic) return upright;
+  const rows = typicalRows.filter((row) => Number.isFinite(x.values[row] + y.values[row]));
+  const [xs, ys] = [gather(x.values, rows), gather(y.values, rows)];
+  const [xMean, yMean] = [sum(xs) / rows.length, sum(ys) / rows.length];
+  let [xx, xy, yy] = [0, 0, 0];
+  for (let i = 0; i < rows.length; i++) {
+    xx += (xs[i] - xMean) ** 2;
+    xy += (xs[i] - xMean) * (ys[i] - yMean);
+    yy += (ys[i] - yMean) ** 2;
+  }
+  if (!(xy * xy > 0.04 * xx * yy)) return upright;
+  const slope = xy / xx;
+  for (let i = 0; i < rows.length; i++) ys[i] -= slope * xs[i];
+  const [low, high] = extent(ys);
+  // The floor gives exactly proportional parameters a thin line.
+  const margin = Math.max(0.12 * (high - low), 0.02 * y.marginal.sd);
+  return { slope, x: x.marginal.range, y: [low - margin, high + margin] };
+}
+
+function histogramOf(xs: Float64Array, ys: Float64Array, weights: Float64Array, frame: Frame, cells: number) {
+  const histogram = zeros(cells);
+  const { data } = histogram;
+  const {
+    slope,
+    x: [x0, x1],
+    y: [y0, y1],
+  } = frame;
+  const [xScale, yScale] = [(cells - 1e-9) / (x1 - x0), (cells - 1e-9) / (y1 - y0)];
+  let outside = 0;
+  for (let i = 0; i < weights.length; i++) {
+    const u = (xs[i] - x0) * xScale;
+    const v = (ys[i] - slope * xs[i] - y0) * yScale;
+    if (u >= 0 && u < cells && v >= 0 && v < cells) data[(v | 0) * cells + (u | 0)] += weights[i];
+    else if (Number.isFinite(u + v)) outside += weights[i];
+  }
+  const inside = sum(data);
+  for (let i = 0; i < data.length; i++) data[i] /= inside;
+  return { histogram, covered: inside / (inside + outside) };
+}
+
+/**
+ * Heights that enclose the given shares of the samples' own weight. Smoothing moves weight outwards, so shares of
+ * the smoothed grid would give contours that are too wide. Each row's own bump, `selfDensity`, is left out.
+ */
+function enclosingHeights(density: Float64Array, histogram: Matrix, selfDensity: number, shares: number[]): number[] {
+  const filled = new Int32Array(density.length);
+  let length = 0;
+  for (let i = 0; i < density.length; i++) if (histogram.data[i] > 0) filled[length++] = i;
+  const cells = filled.subarray(0, length);
+  const sample = { values: gather(density, cells), weights: gather(histogram.data, cells) };
+  const heights = quantiles(
+    sample,
+    shares.map((share) => Math.max(0, 1 - share)),
+  );
+  return heights.map((height) => Math.max(height - selfDensity, height / 2));
+}
+
+export function transposeRegion(region: Region): Region {
+  return region.map((ring) => ring.map((_, i) => ring[i ^ 1]));
+}
+
+/** One region for each level. `typicalRows` is a few thousand rows drawn by weight, which lay out the grid. */
+export function contoursOf(
+  x: Axis,
+  y: Axis,
+  weights: Float64Array,
+  typicalRows: Int32Array,
+  levels: ContourLevels,
+): Region[] {
+  if (hasEdge(y) && !hasEdge(x)) return contoursOf(y, x, weights, typicalRows, levels).map(transposeRegion);
+  const frame = frameOf(x, y, typicalRows);
+  const size = Math.min(x.marginal.smoothingSize, y.marginal.smoothingSize);
+  let cells = size < 20_000 ? 96 : 128;
+  let { histogram, covered } = histogramOf(x.values, y.values, weights, frame, cells);
+  if (!(covered > 0)) return levels.values.map(() => []);
+  // The bias correction makes the estimate of higher order, so it bears a wider kernel.
+  const widen = (width: number) => Math.min(0.25, (width || size ** (-1 / 6) / 8) * 1.1 * size ** (1 / 6 - 1 / 10));
+  const [xWidth, yWidth] = bandwidth2d(histogram, size).map(widen);
+  if (Math.min(xWidth, yWidth) * cells < 1.5) {
+    cells = 256;
+    ({ histogram, covered } = histogramOf(x.values, y.values, weights, frame, cells));
+  }
+  const [across, down] = [xWidth, yWidth].map((width) => Math.max(width * cells, 0.7));
+  const density = smooth(
+    histogram,
+    kernelOf(cells, across, x.marginal.edges),
+    kernelOf(cells, down, frame.slope ? OPEN_EDGES : y.marginal.edges),
+  );
+
+  // With the bias correction the kernel is about 2K − K∗K, whose peak is 1.5 times K's.
+  const selfDensity = 1.5 / (2 * Math.PI * across * down * size);
+  const heights =
+    levels.kind === 'chi2'
+      ? levels.values.map((chi2) => extent(density)[1] * Math.exp(-chi2 / 2))
+      : enclosingHeights(
+          density,
+          histogram,
+          selfDensity,
+          levels.values.map((share) => share / covered),
+        );
+  const tracer = contours().size([cells, cells]);
+  return heights.map((height) =>
+    tracer
+      .contour(density as unknown as number[], height)
+      .coordinates.flat()
+      .map((ring) => {
+        const points = new Float64Array(2 * ring.length);
+        ring.forEach(([u, v], i) => {
+          points[2 * i] = frame.x[0] + (u / cells) * (frame.x[1] - frame.x[0]);
+          points[2 * i + 1] = frame.y[0] + (v / cells) * (frame.y[1] - frame.y[0]) + frame.slope * points[2 * i];
+        });
+        return points;
+      }),
+  );
+}

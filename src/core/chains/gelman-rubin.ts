@@ -1,0 +1,45 @@
+import { inverseTransposed, tryCholesky } from '../numerics/cholesky';
+import { symmetricEigen } from '../numerics/eigen';
+import { apply, at, deviations, row, sum, tabulate, transpose, vector } from '../numerics/matrix';
+import { multiply, symmetricProduct } from '../numerics/products';
+import { type Chain, segments } from './chain';
+import { covarianceOf, type Gaussian } from './moments';
+
+export interface GelmanRubin {
+  rMinusOne: number;
+  /** The combination on which the chains disagree most: a unit vector, with each parameter in its own deviations. */
+  direction: Float64Array;
+}
+
+/**
+ * GetDist's R − 1: the largest eigenvalue of C⁻¹B, where B is the covariance of the chains' means and C the average of
+ * their covariances. There is none for one chain, or if C is singular.
+ */
+export function gelmanRubinOf(chains: readonly Gaussian[], weights: readonly number[]): GelmanRubin | undefined {
+  const m = chains.length;
+  const d = chains[0]?.mean.length ?? 0;
+  if (m < 2 || d === 0) return undefined;
+  const within = tabulate(d, d, (i, j) => sum(chains.map(({ covariance }) => at(covariance, i, j))) / m);
+  const factor = tryCholesky(within);
+  if (!factor) return undefined;
+  const pooled = vector(d, (i) => sum(chains.map(({ mean }, c) => weights[c] * mean[i])) / sum(weights));
+  const offsets = tabulate(m, d, (c, i) => (chains[c].mean[i] - pooled[i]) / Math.sqrt(m - 1));
+  const whitening = inverseTransposed(factor);
+  const whitened = multiply(offsets, whitening);
+  // Of the two Gram matrices, which share their eigenvalues, the smaller is decomposed.
+  const { values, vectors } = symmetricEigen(symmetricProduct(m < d ? whitened : transpose(whitened)));
+  const mode = m < d ? apply(transpose(whitened), row(vectors, 0)) : row(vectors, 0);
+  const sds = deviations(within);
+  const direction = apply(whitening, mode).map((value, i) => value * sds[i]);
+  const length = Math.hypot(...direction);
+  return { rMinusOne: values[0], direction: direction.map((value) => value / length) };
+}
+
+export function gelmanRubin(chain: Chain, indices: readonly number[]): GelmanRubin | undefined {
+  const parts = segments(chain.lengths);
+  if (parts.length < 2) return undefined;
+  return gelmanRubinOf(
+    parts.map(([start, end]) => covarianceOf(chain, indices, start, end)),
+    parts.map(([start, end]) => sum(chain.weights.subarray(start, end))),
+  );
+}

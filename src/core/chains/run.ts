@@ -1,0 +1,167 @@
+import { count, InputError, info, type Notice, warning } from '../errors';
+import { FormulaError, parse } from '../formula/parse';
+import { extent, sum } from '../numerics/matrix';
+import {
+  type Chain,
+  type ChainTable,
+  chainOf,
+  evaluateOn,
+  filterRows,
+  isMarkov,
+  type Parameter,
+  parameter,
+  segments,
+  withDerived,
+} from './chain';
+import { kishSize } from './moments';
+
+/** A fraction of each chain's rows, or a number of rows for each chain, with the reason for it. */
+export type BurnIn = { fraction: number; reason: string } | { rows: number[]; reason: string };
+
+export const RAW_MCMC: BurnIn = { fraction: 0.3, reason: 'the custom for raw MCMC' };
+export const noBurnIn = (reason: string): BurnIn => ({ fraction: 0, reason });
+
+/** The chains that belong together, as they were read or sampled. */
+export interface Run {
+  name: string;
+  format: string;
+  table: ChainTable;
+  /** What is right for this kind of file. */
+  burnIn: BurnIn;
+  notices: Notice[];
+}
+
+export interface ParameterEdit {
+  name?: string;
+  label?: string;
+  /** null removes the bound. */
+  lower?: number | null;
+  upper?: number | null;
+  /** A Gaussian prior that the samples hold; null if they hold none. */
+  prior?: Parameter['prior'] | null;
+}
+
+/** What the user has changed about a run. */
+export interface RunSettings {
+  burnIn?: number;
+  /** Keep about one step in this many. */
+  thin?: number;
+  /** By the name in the file. */
+  edits?: Record<string, ParameterEdit>;
+  derived?: { name: string; label?: string; formula: string }[];
+  /** Rows where this formula is false are dropped. */
+  cut?: string;
+  /** Weights are multiplied by the exponential of this formula. */
+  logWeight?: string;
+}
+
+/** Halves go to the even number, as in Python, so that GetDist cuts the same rows. */
+function roundHalfEven(value: number): number {
+  return value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
+}
+
+function dropWeightless(chain: Chain): Chain {
+  const floors = segments(chain.lengths).map(([start, end]) => 1e-30 * extent(chain.weights.subarray(start, end))[1]);
+  return filterRows(chain, (row, index) => chain.weights[row] > floors[index]);
+}
+
+function removeBurnIn(chain: Chain, rows: readonly number[]): Chain {
+  const firsts = segments(chain.lengths).map(([start], index) => start + rows[index]);
+  return filterRows(chain, (row, index) => row >= firsts[index]);
+}
+
+/** A Markov chain's whole weights count steps, so thinning counts them too. Other chains keep every nth row. */
+function thinned(chain: Chain, factor: number): Chain {
+  if (!isMarkov(chain.sampler) || !chain.weights.every(Number.isInteger))
+    return filterRows(chain, (row) => row % factor === 0);
+  const weights = new Float64Array(chain.weights.length);
+  for (const [start, end] of segments(chain.lengths)) {
+    for (let i = start, steps = 0; i < end; steps += chain.weights[i++]) {
+      weights[i] = Math.ceil((steps + chain.weights[i]) / factor) - Math.ceil(steps / factor);
+    }
+  }
+  return filterRows({ ...chain, weights }, (row) => weights[row] > 0);
+}
+
+function reweighted(chain: Chain, logWeights: Float64Array): Chain {
+  const largest = extent(logWeights)[1];
+  const broken = logWeights.filter((value) => !(value < Infinity)).length;
+  if (broken)
+    throw new InputError(`The reweighting formula has no finite value in ${count(broken, 'row')}; cut them first`);
+  return dropWeightless({
+    ...chain,
+    weights: chain.weights.map((weight, i) => weight * Math.exp(logWeights[i] - largest)),
+    minusLogPosterior: chain.minusLogPosterior?.map((value, i) => value - logWeights[i]),
+  });
+}
+
+function parseFor(chain: Chain, purpose: string, text: string) {
+  try {
+    return parse(
+      text,
+      chain.parameters.map(({ name }) => name),
+    );
+  } catch (error) {
+    throw error instanceof FormulaError ? new InputError(`${purpose} “${text}”: ${error.message}`) : error;
+  }
+}
+
+function edited(chain: Chain, { edits = {}, derived = [] }: RunSettings): Chain {
+  const changes = new Map(Object.entries(edits));
+  let result: Chain = {
+    ...chain,
+    parameters: chain.parameters.map((own) => {
+      const { name = own.name, label = own.label, lower = own.lower, upper = own.upper, prior = own.prior } = changes.get(own.name) ?? {};
+      if (!((lower ?? -Infinity) <= (upper ?? Infinity)))
+        throw new InputError(`The lower bound of ${name} is above its upper bound`);
+      return { ...own, name, label, lower: lower ?? -Infinity, upper: upper ?? Infinity, prior: prior ?? undefined };
+    }),
+  };
+  for (const { name, label = '', formula } of derived) {
+    result = withDerived(result, parameter(name, { label, derived: true }), parseFor(result, `${name} =`, formula));
+  }
+  const names = result.parameters.map(({ name }) => name);
+  const repeated = names.find((name, i) => names.indexOf(name) < i);
+  if (repeated !== undefined) throw new InputError(`Two parameters are named “${repeated}”`);
+  return result;
+}
+
+/** The chain that a run gives under the user's settings. */
+export function prepare(run: Run, settings: RunSettings): { chain: Chain; notices: Notice[] } {
+  const burnIn = settings.burnIn === undefined ? run.burnIn : { fraction: settings.burnIn, reason: 'as asked' };
+  let chain = edited(chainOf(run.table), settings);
+  // GetDist drops weightless rows before it counts the burn-in. Walkers are cut in whole steps.
+  if ('fraction' in burnIn && chain.sampler !== 'ensemble') chain = dropWeightless(chain);
+  const removed =
+    'rows' in burnIn ? burnIn.rows : chain.lengths.map((length) => roundHalfEven(burnIn.fraction * length));
+  chain = dropWeightless(removeBurnIn(chain, removed));
+
+  const share = 'fraction' in burnIn ? `, the first ${+(100 * burnIn.fraction).toPrecision(6)}% of each chain` : '';
+  const notices = [
+    ...run.notices,
+    info(
+      sum(removed)
+        ? `Burn-in: ${count(sum(removed), 'row')} removed${share} (${burnIn.reason}).`
+        : `No burn-in removed (${burnIn.reason}).`,
+    ),
+  ];
+  const before = kishSize(chain.weights);
+  if (settings.cut) {
+    const passes = evaluateOn(chain, parseFor(chain, 'The cut', settings.cut));
+    chain = filterRows(chain, (row) => Boolean(passes[row]));
+  }
+  if (settings.logWeight)
+    chain = reweighted(chain, evaluateOn(chain, parseFor(chain, 'The reweighting', settings.logWeight)));
+  if (settings.thin && settings.thin > 1) chain = thinned(chain, settings.thin);
+  if (chain.weights.length < 2) {
+    throw new InputError(
+      `${run.name}: ${count(chain.weights.length, 'row')} left after the burn-in and cuts, too few to analyse`,
+    );
+  }
+  if (settings.cut || settings.logWeight) {
+    const after = kishSize(chain.weights);
+    const text = `After the cut and reweighting, the weights are worth ${count(Math.round(after), 'equal row')}, from ${Math.round(before).toLocaleString('en-US')}.`;
+    notices.push(after < 100 ? warning(text) : info(text));
+  }
+  return { chain, notices };
+}

@@ -1,0 +1,108 @@
+import { InputError } from '../errors';
+import { type Cut, isBounded } from '../formula/cut';
+import { derivative } from '../formula/derivative';
+import { type Expression, polynomial, variable } from '../formula/expression';
+import { formula, resolve } from '../formula/parse';
+import { evaluate, Program } from '../formula/program';
+import type { Emulator, Spectra } from './emulator';
+import type { Model } from './models';
+
+export type Values = Readonly<Record<string, number>>;
+
+/** A model with its emulator: every quantity as an expression of the free parameters. */
+export class Theory {
+  /** The emulator's inputs, scaled to its box. */
+  readonly inputs: Expression[];
+  /** The bounds of the prior, and the emulator's box. */
+  readonly cuts: Cut[];
+  readonly box: Cut[];
+  readonly quantities: ReadonlyMap<string, Expression>;
+
+  constructor(
+    readonly model: Model,
+    readonly emulator: Emulator,
+  ) {
+    const before = resolve(
+      model.before,
+      model.free.map(({ name }) => [name, variable(name)]),
+    );
+    const { inputs, derived } = emulator.header;
+    this.box = inputs.map((input) => ({ ...input, expression: before.get(input.name) as Expression }));
+    this.inputs = this.box.map(
+      ({ expression, lower, upper }) => formula`(${expression} - ${(lower + upper) / 2}) * ${2 / (upper - lower)}`,
+    );
+    const emulated = derived.map(
+      ({ name, exponents, coefficients }) =>
+        [name, formula`exp(${polynomial(this.inputs, exponents, coefficients)})`] as const,
+    );
+    this.quantities = resolve(model.after, [...before, ...emulated]);
+    const bounded = [...model.free, ...model.derived].filter(isBounded);
+    const priorCuts = bounded.map(({ name, lower, upper }) => ({
+      name,
+      lower,
+      upper,
+      expression: this.quantity(name),
+    }));
+    // An input that is a bounded parameter, or its logarithm, needs no second cut.
+    this.cuts = [
+      ...priorCuts,
+      ...this.box.filter(({ name }) => !bounded.some((own) => name === own.name || name === `ln_${own.name}`)),
+    ];
+  }
+
+  quantity(name: string): Expression {
+    const expression = this.quantities.get(name);
+    if (!expression) throw new InputError(`The model ${this.model.id} does not give ${name}`);
+    return expression;
+  }
+
+  /** The free parameters: those given, and the starting values of the rest. H0 may stand in for θ*. */
+  point(given: Values = {}): Values {
+    const { id, free } = this.model;
+    const values = Object.fromEntries(free.map(({ name, start }) => [name, given[name] ?? start]));
+    const accepted = [...Object.keys(values), ...('thetastar' in values ? ['H0'] : [])];
+    const unknown = Object.keys(given).find((name) => !accepted.includes(name));
+    if (unknown) throw new InputError(`The model ${id} has no parameter “${unknown}”. It has ${accepted.join(', ')}.`);
+    if ('H0' in given) {
+      if ('thetastar' in given) throw new InputError('Give H0 or thetastar, not both');
+      values.thetastar = this.angleFor(given.H0, values);
+    }
+    this.assertInside(values);
+    return values;
+  }
+
+  private assertInside(values: Values): void {
+    for (const { name, expression, lower, upper } of this.cuts) {
+      const value = evaluate(expression, values);
+      if (!(value >= lower && value <= upper)) {
+        throw new InputError(
+          `${name} = ${+value.toPrecision(6)} is outside the range of the model ${this.model.id}, ${lower} to ${upper}. The emulator does not extrapolate.`,
+        );
+      }
+    }
+  }
+
+  private angleFor(hubble: number, others: Values): number {
+    this.assertInside(others);
+    const miss = formula`log(${this.quantity('H0')} / ${hubble})`;
+    const { lower, upper } = this.box.find(({ name }) => name === 'thetastar') as Cut;
+    const [least, most] = [lower, upper].map((thetastar) => evaluate(this.quantity('H0'), { ...others, thetastar }));
+    if (!(hubble >= least && hubble <= most)) {
+      throw new InputError(
+        `H0 = ${hubble} is outside the emulator’s range at these densities, ${least.toFixed(1)} to ${most.toFixed(1)}. It does not extrapolate.`,
+      );
+    }
+    const step = formula`${miss} / ${derivative(miss, 'thetastar')}`;
+    let { thetastar } = others;
+    for (let i = 0; i < 6; i++) thetastar -= evaluate(step, { ...others, thetastar });
+    return thetastar;
+  }
+
+  /** At a point that `point` has checked. */
+  spectra(values: Values): Spectra {
+    const result = new Program([this.quantity('amplitude'), ...this.inputs], Object.keys(values)).evaluate(
+      Object.values(values),
+    );
+    return this.emulator.spectra(result.subarray(1), result[0]);
+  }
+}

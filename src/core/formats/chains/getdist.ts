@@ -1,0 +1,112 @@
+import { type ChainTable, type Parameter, parameter } from '../../chains/chain';
+import { identify } from '../../chains/quantities';
+import { type BurnIn, noBurnIn, RAW_MCMC } from '../../chains/run';
+import { count, fileError, info, type Notice, warning } from '../../errors';
+import { range } from '../../numerics/matrix';
+import { baseName, type FileSet, readText, type SourceFile, splitLines } from '../files';
+import { parseNumber } from '../text/decimal';
+import { isTrue, readIni, type Setting } from '../text/settings';
+import { readSamplerOutput } from './rows';
+import type { ChainReader } from './source';
+
+export async function readParamnames(file: SourceFile): Promise<Parameter[]> {
+  return splitLines(await readText(file)).flatMap((line) => {
+    const match = /^\s*([^\s#]+)\s*(.*?)\s*(?:(?<!\\)#.*)?$/.exec(line);
+    if (!match) return [];
+    const label = match[2].replace(/(?<!\\)!/g, '\\').replace(/^\$(.*)\$$/, '$1');
+    return parameter(match[1].replace(/\*$/, ''), { label, derived: match[1].endsWith('*') });
+  });
+}
+
+async function withRanges(parameters: Parameter[], file: SourceFile): Promise<Parameter[]> {
+  const ranges = new Map<string, Partial<Parameter>>();
+  splitLines(await readText(file)).forEach((line, index) => {
+    const [name, low, high, flag] = line.replace(/#.*/, '').trim().split(/\s+/);
+    if (!name) return;
+    const [lower, upper] = [low, high].map((word, side) => {
+      const value = /^n(one)?$/i.test(word) ? (side ? Infinity : -Infinity) : parseNumber(word ?? '');
+      if (value === undefined || Number.isNaN(value))
+        throw fileError(file.path, 'expected a name, then two bounds or N', index + 1);
+      return value;
+    });
+    ranges.set(name.replace(/\*$/, ''), { lower, upper, periodic: isTrue(flag) || flag?.toLowerCase() === 'periodic' });
+  });
+  return parameters.map((own) => ({ ...own, ...ranges.get(own.name) }));
+}
+
+/** Names, labels and bounds from ROOT.paramnames and ROOT.ranges, where they exist. */
+export async function describeColumns(
+  set: FileSet,
+  root: string,
+  columns: number,
+): Promise<{ parameters: Parameter[]; notices: Notice[] }> {
+  const [names, ranges] = [set.find(`${root}.paramnames`), set.find(`${root}.ranges`)];
+  const notices: Notice[] = [];
+  let parameters = names ? await readParamnames(names) : range(0, columns).map((k) => parameter(`p${k}`));
+  if (names && parameters.length !== columns) {
+    throw fileError(names.path, `names ${count(parameters.length, 'parameter')}, but the chain has ${columns}`);
+  }
+  if (!names) notices.push(info(`There is no ${baseName(root)}.paramnames, so the parameters are named p0, p1, …`));
+  if (ranges) parameters = await withRanges(parameters, ranges);
+  else notices.push(info(`There is no ${baseName(root)}.ranges, so no prior bounds are applied.`));
+  return { parameters: identify(parameters, 'camb', 'class'), notices };
+}
+
+/** Weight, −ln posterior, then parameters. */
+export function splitLeadingColumns(path: string, columns: Float64Array[]) {
+  if (columns.length < 3)
+    throw fileError(path, `has ${count(columns.length, 'column')}; it needs a weight, a likelihood and a parameter`);
+  const [weights, minusLogPosterior, ...rest] = columns;
+  return { weights, minusLogPosterior, columns: rest };
+}
+
+/** Nested samplers write fractional weights, from low likelihood to high. */
+export function looksNested(weights: Float64Array, minusLog: Float64Array): boolean {
+  let rises = 0;
+  for (let i = 1; i < minusLog.length; i++) if (minusLog[i] >= minusLog[i - 1]) rises++;
+  return rises < 0.3 * minusLog.length && !weights.every(Number.isInteger);
+}
+
+function burnInOf(table: ChainTable, properties: Map<string, Setting>, merged: boolean): BurnIn {
+  const ignored = parseNumber(properties.get('ignore_rows')?.value ?? '');
+  const reason = 'as .properties.ini says';
+  if (isTrue(properties.get('burn_removed')?.value)) return noBurnIn('.properties.ini says that it is already gone');
+  if (table.sampler !== 'mcmc') return noBurnIn('these are not MCMC samples');
+  if (ignored !== undefined && ignored >= 0) {
+    return ignored < 1 ? { fraction: ignored, reason } : { rows: table.lengths.map(() => Math.floor(ignored)), reason };
+  }
+  // Raw Metropolis output counts repeated steps in its weights.
+  if (merged && table.weights.every((weight) => weight === 1))
+    return noBurnIn('one unnumbered file of unit weights is a merged and thinned copy');
+  return RAW_MCMC;
+}
+
+export const readGetDist: ChainReader = async (reading) => {
+  const {
+    set,
+    source: { root },
+    files,
+  } = reading;
+  const { columns, lengths, notices } = await readSamplerOutput(reading);
+  const rows = splitLeadingColumns(files[0].path, columns);
+  const described = await describeColumns(set, root, rows.columns.length);
+  const ini = set.find(`${root}.properties.ini`);
+  const properties = ini ? await readIni(ini) : new Map<string, Setting>();
+  const stated = properties.get('sampler')?.value.toLowerCase();
+  const nested = stated ? stated === 'nested' : looksNested(rows.weights, rows.minusLogPosterior);
+  if (nested && !stated) notices.push(info('Fractional weights in order of likelihood: read as nested samples.'));
+  for (const [key, { value }] of properties) {
+    if (/^(warning|info)\[\d+\]$/.test(key)) notices.push(key.startsWith('warning') ? warning(value) : info(value));
+  }
+  const table: ChainTable = {
+    ...rows,
+    parameters: described.parameters.map((own) => {
+      const [mean, sd] = properties.get(`prior[${own.name.toLowerCase()}]`)?.value.split(/\s+/).map(Number) ?? [];
+      return Number.isFinite(mean) && sd > 0 ? { ...own, prior: { mean, sd } } : own;
+    }),
+    lengths,
+    sampler: nested ? 'nested' : stated === 'uncorrelated' ? 'independent' : 'mcmc',
+  };
+  const merged = files.length === 1 && files[0].path.replace(/\.[^./]*$/, '') === root;
+  return { table, burnIn: burnInOf(table, properties, merged), notices: [...notices, ...described.notices] };
+};

@@ -1,0 +1,134 @@
+import { type ChainTable, type Parameter, parameter, segments } from '../../chains/chain';
+import { identify } from '../../chains/quantities';
+import { type BurnIn, noBurnIn } from '../../chains/run';
+import { count, fileError, info, type Notice } from '../../errors';
+import { extent, range } from '../../numerics/matrix';
+import { baseName, folderOf, readText, type SourceFile, splitLines } from '../files';
+import type { Columns } from '../text/columns';
+import { parseNumber } from '../text/decimal';
+import { readParamnames, splitLeadingColumns } from './getdist';
+import { readSamplerOutput, regroup, scaleInPlace } from './rows';
+import type { ChainReader } from './source';
+
+interface Entry {
+  name: string;
+  lower?: number;
+  upper?: number;
+  scale: number;
+  role: string;
+}
+
+/** The parameters that have a column, in column order. log.param is Python, and is only read as text. */
+async function readLogParam(file: SourceFile): Promise<Entry[]> {
+  const entries = new Map<string, Entry & { step?: number }>();
+  splitLines(await readText(file)).forEach((line, index) => {
+    const match = /^\s*data\.parameters\[\s*['"](.+?)['"]\s*\]\s*=\s*\[(.*?)\]/.exec(line);
+    if (!match) return;
+    const fields = match[2].split(',');
+    const [, lower, upper, step, scale] = fields.map(parseNumber);
+    if (!scale || fields.length < 6)
+      throw fileError(file.path, `cannot read the scale and role of ${match[1]}`, index + 1);
+    entries.set(match[1], { name: match[1], lower, upper, step, scale, role: fields[5].replace(/['"\s]/g, '') });
+  });
+  const all = [...entries.values()];
+  return [
+    ...all.filter(({ role, step }) => !role.startsWith('derived') && step !== 0),
+    ...all.filter(({ role }) => role === 'derived'),
+    ...all.filter(({ role }) => role === 'derived_lkl'),
+  ];
+}
+
+function describe(
+  { name, lower = -Infinity, upper = Infinity, scale, role }: Entry,
+  stored: Float64Array,
+  label = '',
+): Parameter {
+  // Older files write −1 for no bound. It is a real bound only if the samples approach it and stay inside.
+  const [min, max] = extent(stored);
+  const low = lower === -1 && (min < -1 || min + 1 > max - min || upper === -1) ? -Infinity : lower;
+  const high = upper === -1 && (max > -1 || lower === -1) ? Infinity : upper;
+  return parameter(name, {
+    label: scale === 1 ? label : label.replace(/^10\^\{[-+]?\d+\}\s*/, ''),
+    derived: role.startsWith('derived'),
+    lower: low * scale,
+    upper: high * scale,
+  });
+}
+
+/** A restarted chain begins with a copy of its parent. The copy, being longer, stands for both. */
+function withoutParents(table: ChainTable, scans: Columns['scans'], notices: Notice[]) {
+  const parts = segments(table.lengths);
+  const begins = ([start, end]: number[], [otherStart, otherEnd]: number[]) =>
+    otherEnd - otherStart > end - start &&
+    end - start > 1 &&
+    range(0, end - start).every((i) => table.columns[0][start + i] === table.columns[0][otherStart + i]);
+  const kept = range(0, parts.length).filter((c) => {
+    const child = parts.findIndex((other) => begins(parts[c], other));
+    if (child >= 0)
+      notices.push(info(`${baseName(scans[c].path)} is left out: ${baseName(scans[child].path)} continues it.`));
+    return child < 0;
+  });
+  if (kept.length === parts.length) return { table, scans };
+  return {
+    table: regroup(
+      table,
+      kept.map((c) => range(...parts[c])),
+    ),
+    scans: kept.map((c) => scans[c]),
+  };
+}
+
+function ownBurnIn(minusLog: Float64Array, lengths: number[], scans: Columns['scans'], stride: number): BurnIn {
+  const threshold = extent(minusLog)[0] + 3;
+  const rows = segments(lengths).map(([start, end], c) => {
+    let first =
+      start +
+      Math.ceil((scans[c].comments.findLast(({ text }) => text.includes('update proposal'))?.row ?? 0) / stride);
+    while (first < end && !(minusLog[first] <= threshold)) first++;
+    return (end - first > 5 ? first : end) - start;
+  });
+  return {
+    rows,
+    reason: 'MontePython’s rule: up to the last update of the proposal, then until −ln L is within 3 of its lowest',
+  };
+}
+
+export const readMontePython: ChainReader = async (reading) => {
+  const { set, files, options } = reading;
+  const logParam = set.requireBeside(files[0].path, 'log.param');
+  const entries = await readLogParam(logParam);
+  const text = await readSamplerOutput(reading);
+  const rows = splitLeadingColumns(files[0].path, text.columns);
+  if (entries.length !== rows.columns.length) {
+    throw fileError(
+      logParam.path,
+      `describes ${count(entries.length, 'column')}, but the chains have ${rows.columns.length}`,
+    );
+  }
+  const names = set.files.find(
+    ({ path }) => folderOf(path) === folderOf(logParam.path) && path.endsWith('.paramnames'),
+  );
+  const labels = new Map((names ? await readParamnames(names) : []).map(({ name, label }) => [name, label]));
+  const parameters = entries.map((entry, k) =>
+    describe(entry, rows.columns[k], labels.get(entry.name.replaceAll('*', ''))),
+  );
+  entries.forEach(({ scale }, k) => scaleInPlace(rows.columns[k], scale));
+
+  const { notices, lengths } = text;
+  if (entries.some(({ scale }) => scale !== 1))
+    notices.push(info('Values are multiplied by the scales in log.param, so they are physical.'));
+  const nested = files.every(({ path }) => /chain_(NS|PC)__/.test(path));
+  const whole: ChainTable = {
+    ...rows,
+    parameters: identify(parameters, 'class'),
+    lengths,
+    sampler: nested ? 'nested' : 'mcmc',
+  };
+  if (nested) return { table: whole, burnIn: noBurnIn('these are nested samples'), notices };
+  const { table, scans } = withoutParents(whole, text.scans, notices);
+  return {
+    table,
+    burnIn: ownBurnIn(table.minusLogPosterior as Float64Array, table.lengths, scans, options.every ?? 1),
+    notices,
+  };
+};

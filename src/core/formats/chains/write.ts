@@ -1,0 +1,62 @@
+import { type Chain, segments } from '../../chains/chain';
+import type { Notice } from '../../errors';
+import { range } from '../../numerics/matrix';
+
+/** A file to write, as pieces of text, so that a large one is never held whole. */
+export interface OutputFile {
+  /** Appended to the root or folder that the user chose. */
+  suffix: string;
+  text(): Iterable<string>;
+}
+
+export const textFile = (suffix: string, text: string): OutputFile => ({ suffix, text: () => [text] });
+
+const BLOCK_ROWS = 4096;
+const oneLine = (text: string) => text.replace(/[\r\n#]+/g, ' ');
+/** GetDist ends a name at a blank, and reads * and ? as marks. */
+const safeName = (name: string) => name.replace(/[\s*?#]/g, '_');
+const bound = (value: number) => (Number.isFinite(value) ? `${value}` : 'N');
+
+function* rowsOf(chain: Chain, start: number, end: number): Iterable<string> {
+  for (let first = start; first < end; first += BLOCK_ROWS) {
+    const last = Math.min(end, first + BLOCK_ROWS);
+    const columns = chain.parameters.map((_, k) => chain.column(k, first, last));
+    const line = (i: number) =>
+      `${chain.weights[first + i]} ${chain.minusLogPosterior?.[first + i] ?? 0} ${columns.map((values) => values[i]).join(' ')}\n`;
+    yield range(0, last - first)
+      .map(line)
+      .join('');
+  }
+}
+
+/** GetDist's format, with the burn-in marked as removed. Numbers are written so that they read back exactly. */
+export function getDistFiles(chain: Chain, notices: readonly Notice[]): OutputFile[] {
+  const { parameters, sampler } = chain;
+  const names = parameters.map(
+    ({ name, derived, label: tex }) =>
+      `${safeName(name)}${derived ? '*' : ''}\t${oneLine(tex).replaceAll('\\!', '')}\n`,
+  );
+  const ranges = parameters
+    .filter(({ lower, upper }) => lower > -Infinity || upper < Infinity)
+    .map(
+      ({ name, lower, upper, periodic }) =>
+        `${safeName(name)} ${bound(lower)} ${bound(upper)}${periodic ? ' periodic' : ''}\n`,
+    );
+  const kind = { mcmc: 'mcmc', ensemble: 'mcmc', nested: 'nested', independent: 'uncorrelated' }[sampler];
+  // GetDist passes over keys that it does not know. Priors are written as CosmoMC takes them.
+  const properties = [
+    'burn_removed = T',
+    `sampler = ${kind}`,
+    ...parameters.flatMap(({ name, prior }) => (prior ? `prior[${safeName(name)}] = ${prior.mean} ${prior.sd}` : [])),
+    ...notices.map(({ level, text }, k) => `${level}[${k + 1}] = ${oneLine(text).replaceAll('$(', '$ (')}`),
+  ];
+  return [
+    ...segments(chain.lengths).map(([start, end], c) => ({
+      suffix: `_${c + 1}.txt`,
+      text: () => rowsOf(chain, start, end),
+    })),
+    textFile('.paramnames', names.join('')),
+    textFile('.ranges', ranges.join('')),
+    textFile('.properties.ini', `${properties.join('\n')}\n`),
+  ];
+}

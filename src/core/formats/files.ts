@@ -1,0 +1,111 @@
+import { fileError } from '../errors';
+import { LIMITS } from '../limits';
+
+/** A dropped file, a file on disk or an archive's entry. Paths use `/`. */
+export interface SourceFile {
+  path: string;
+  /** Bytes, or an estimate of them for a compressed file. */
+  size: number;
+  /** A chunk is valid until the next is asked for. */
+  chunks(chunkBytes?: number): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+export const CHUNK_BYTES = 1 << 20;
+
+export const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+
+/** With its closing slash, or empty. */
+export const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
+
+export const decode = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
+
+export const splitLines = (text: string) => text.split(/\r\n|\r|\n/);
+
+export function memoryFile(path: string, content: string | Uint8Array): SourceFile {
+  const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
+  return {
+    path,
+    size: bytes.length,
+    *chunks(chunkBytes = CHUNK_BYTES) {
+      for (let start = 0; start < bytes.length; start += chunkBytes) yield bytes.subarray(start, start + chunkBytes);
+    },
+  };
+}
+
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const result = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    result.set(part, offset);
+    offset += part.length;
+  }
+  return result;
+}
+
+export function tooLarge(path: string) {
+  return fileError(path, `is larger than ${LIMITS.fileBytes / 1e9} GB, the limit for a file that is read whole`);
+}
+
+/** The whole file, or at least its first `enough` bytes. */
+export async function readBytes(file: SourceFile, enough = Infinity): Promise<Uint8Array<ArrayBuffer>> {
+  if (Math.min(enough, file.size) > LIMITS.fileBytes) throw tooLarge(file.path);
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of file.chunks(Math.min(enough, CHUNK_BYTES))) {
+    parts.push(chunk.slice());
+    length += chunk.length;
+    if (length > LIMITS.fileBytes) throw tooLarge(file.path);
+    if (length >= enough) break;
+  }
+  return joinBytes(parts);
+}
+
+export function assertText(path: string, text: string): void {
+  if (/^[^\0]{1,3}\0[^\0]\0/.test(text))
+    throw fileError(path, 'is not UTF-8 text; if it is UTF-16 (“Unicode text”), save it again as UTF-8');
+}
+
+export async function readText(file: SourceFile): Promise<string> {
+  const text = decode(await readBytes(file));
+  assertText(file.path, text);
+  return text;
+}
+
+/** The files of one drop. `lookUp` finds a companion that was not listed, as the command line can. */
+export class FileSet {
+  private readonly byPath = new Map<string, SourceFile>();
+
+  constructor(
+    readonly files: readonly SourceFile[],
+    readonly lookUp?: (path: string) => SourceFile | undefined,
+  ) {
+    for (const file of files) this.byPath.set(file.path.toLowerCase(), file);
+    for (const file of files) this.byPath.set(file.path, file);
+  }
+
+  find(path: string): SourceFile | undefined {
+    return this.byPath.get(path) ?? this.byPath.get(path.toLowerCase()) ?? this.lookUp?.(path);
+  }
+
+  /** A file that `owner` names, relative to its own folder. A file picker flattens folders, so it may lie beside the owner. */
+  findBeside(owner: string, name: string): SourceFile | undefined {
+    const parts = name.split(/[\\/]/);
+    if (parts.includes('..') || parts[0] === '' || parts[0].includes(':')) {
+      throw fileError(owner, `names “${name}”, which lies outside its own folder`);
+    }
+    const relative = parts.filter((part) => part && part !== '.').join('/');
+    return this.find(folderOf(owner) + relative) ?? this.find(folderOf(owner) + baseName(relative));
+  }
+
+  requireBeside(owner: string, name: string): SourceFile {
+    const file = this.findBeside(owner, name);
+    if (!file) throw fileError(owner, `needs ${name}, which is missing. Give the whole folder.`);
+    return file;
+  }
+
+  require(path: string): SourceFile {
+    const file = this.find(path);
+    if (!file) throw fileError(path, 'is missing');
+    return file;
+  }
+}

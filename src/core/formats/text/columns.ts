@@ -1,0 +1,122 @@
+import { count, fileError, InputError, type Notice, warning } from '../../errors';
+import type { Checkpoint } from '../../job';
+import { LIMITS } from '../../limits';
+import { range, sum } from '../../numerics/matrix';
+import { baseName, type SourceFile } from '../files';
+import { splitHeader } from './dialect';
+import { TableScanner } from './scanner';
+
+/** Text files of the same columns, laid end to end. Files with no row are left out. */
+export interface Columns {
+  columns: Float64Array[];
+  lengths: number[];
+  /** For each file, its header and comments. */
+  scans: TableScanner[];
+  notices: Notice[];
+}
+
+export interface ColumnOptions {
+  unfinished?: boolean;
+  /** Keep one row in this many. */
+  stride?: number;
+}
+
+export function assertChainSize(name: string, rows: number, width: number): void {
+  if (width > LIMITS.columns) throw fileError(name, `has ${count(width, 'column')}; the limit is ${LIMITS.columns}`);
+  if (rows * width <= LIMITS.chainValues) return;
+  const stride = Math.ceil((1.1 * rows * width) / LIMITS.chainValues);
+  throw fileError(
+    name,
+    `the run has about ${Math.round((rows * width) / 1e6)} million values; the limit is ${LIMITS.chainValues / 1e6} million. Load one row in ${stride} (--load-every ${stride}).`,
+  );
+}
+
+/** Rows transposed together, so that what is read stays in cache. */
+const TILE = 64;
+
+/** Streams the files into columns. Their length is foreseen from the files' sizes, so values are seldom copied. */
+export async function readColumns(
+  files: readonly SourceFile[],
+  options: ColumnOptions,
+  checkpoint: Checkpoint,
+): Promise<Columns> {
+  const { unfinished, stride = 1 } = options;
+  const totalBytes = sum(files.map(({ size }) => size));
+  const result: Columns = { columns: [], lengths: [], scans: [], notices: [] };
+  const { columns, notices } = result;
+  let [rows, bytesRead] = [0, 0];
+
+  function reserve(path: string, needed: number, width: number): void {
+    if (columns.length && needed <= columns[0].length) return;
+    const foreseen = needed * Math.max(1, totalBytes / bytesRead);
+    assertChainSize(path, Math.max(needed, 0.9 * foreseen), width);
+    const capacity = Math.ceil(Math.max(1.03 * foreseen, 1.25 * rows));
+    for (const k of range(0, width)) {
+      const grown = new Float64Array(capacity);
+      if (rows) grown.set(columns[k].subarray(0, rows));
+      columns[k] = grown;
+    }
+  }
+
+  for (const file of files) {
+    const before = rows;
+    let skip = 0;
+    const append = (values: Float64Array, available: number, width: number) => {
+      if (columns.length && width !== columns.length) {
+        throw fileError(
+          file.path,
+          `has ${count(width, 'column')}, but ${baseName(result.scans[0].path)} has ${columns.length}`,
+        );
+      }
+      const taken = Math.max(0, Math.ceil((available - skip) / stride));
+      reserve(file.path, rows + taken, width);
+      for (let top = 0; top < taken; top += TILE) {
+        const bottom = Math.min(taken, top + TILE);
+        for (let k = 0; k < width; k++) {
+          const column = columns[k];
+          for (let i = top, p = (skip + top * stride) * width + k; i < bottom; i++, p += stride * width)
+            column[rows + i] = values[p];
+        }
+      }
+      rows += taken;
+      skip += taken * stride - available;
+    };
+    const scanner = new TableScanner(file.path, append, { unfinished });
+    for await (const chunk of file.chunks()) {
+      bytesRead += chunk.length;
+      scanner.push(chunk);
+      await checkpoint(`Reading ${baseName(file.path)}`, Math.min(1, bytesRead / totalBytes));
+    }
+    scanner.end();
+    if (scanner.dropped.length) {
+      const lines = `${scanner.dropped.slice(0, 5).join(', ')}${scanner.dropped.length > 5 ? ', …' : ''}`;
+      notices.push(
+        warning(`${baseName(file.path)}: dropped ${count(scanner.dropped.length, 'half-written line')} (${lines}).`),
+      );
+    }
+    if (rows === before) notices.push(warning(`${baseName(file.path)} holds no rows and is left out.`));
+    else {
+      result.lengths.push(rows - before);
+      result.scans.push(scanner);
+    }
+  }
+  if (rows === 0) throw new InputError(`${files.map(({ path }) => path).join(', ')}: no rows of numbers`);
+  return { ...result, columns: columns.map((column) => column.subarray(0, rows)) };
+}
+
+/** Column names from the preamble line that `isHeader` accepts, the same in every file. */
+export function headerOf({ scans, columns }: Columns, isHeader: (names: string[]) => boolean): string[] | undefined {
+  const headers = scans.map(
+    ({ preamble, dialect }) => dialect && preamble.map((line) => splitHeader(line, dialect)).findLast(isHeader),
+  );
+  const [first] = headers;
+  if (first && first.length !== columns.length) {
+    throw fileError(
+      scans[0].path,
+      `the header names ${count(first.length, 'column')}, but the rows have ${columns.length}`,
+    );
+  }
+  const odd = headers.findIndex((names) => names?.join() !== first?.join());
+  if (odd >= 0) throw fileError(scans[odd].path, `its header differs from that of ${baseName(scans[0].path)}`);
+  return first;
+}

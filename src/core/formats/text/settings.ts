@@ -1,0 +1,46 @@
+import { parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { fileError, messageOf } from '../../errors';
+import { LIMITS } from '../../limits';
+import { readText, type SourceFile, splitLines } from '../files';
+
+/** Unknown tags, such as Python's, are read as plain values. Nothing is run. */
+export async function readYaml(file: SourceFile): Promise<unknown> {
+  const document = parseDocument(await readText(file), { merge: true, uniqueKeys: false, logLevel: 'error' });
+  const [problem] = document.errors;
+  if (problem) throw fileError(file.path, problem.message.replace(/ at line [\s\S]*/, ''), problem.linePos?.[0].line);
+  try {
+    return document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch (error) {
+    throw fileError(file.path, messageOf(error));
+  }
+}
+
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  path: string,
+  where = '',
+): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw fileError(path, `${[where, issue.path.join('.'), issue.message].filter(Boolean).join(': ')}`);
+}
+
+export interface Setting {
+  value: string;
+  line: number;
+}
+
+/** `key = value` lines, by lower-case key. */
+export async function readIni(file: SourceFile): Promise<Map<string, Setting>> {
+  const settings = new Map<string, Setting>();
+  splitLines(await readText(file)).forEach((text, index) => {
+    const match = /^([^#=]+)=([^#]*)/.exec(text);
+    if (match) settings.set(match[1].trim().toLowerCase(), { value: match[2].trim(), line: index + 1 });
+  });
+  return settings;
+}
+
+export const isTrue = (text: string | undefined) => /^(t|true|1)$/i.test(text ?? '');

@@ -1,0 +1,122 @@
+import { addSymmetric, SmoothFunction } from '../formula/smooth-function';
+import { type Matrix, zeros } from '../numerics/matrix';
+import type { Shape } from './band-powers';
+import { BinnedShape } from './binned-shape';
+import type { Term } from './terms';
+
+/** Where one term's binned spectrum comes from: a foreground's shape, or the CMB band powers from `offset`. */
+interface Slot {
+  start: number;
+  bins: number;
+  shape?: BinnedShape;
+  offset: number;
+}
+
+/**
+ * The model band powers as a function of named parameters and of the CMB terms' band powers, which may come
+ * from a spectrum, from an emulator, or be unknowns themselves.
+ */
+export class BinnedModel {
+  readonly bins: number;
+  /** The data bin that each CMB band power feeds. */
+  readonly powerBins: Int32Array;
+  private readonly slots: Slot[];
+  private readonly amplitudes: SmoothFunction;
+  private readonly scratch: Float64Array;
+
+  constructor(
+    terms: readonly Term[],
+    private readonly parameters: readonly string[],
+  ) {
+    const users = new Map<Shape, Term[]>();
+    for (const term of terms)
+      if (typeof term.source !== 'string') users.set(term.source, [...(users.get(term.source) ?? []), term]);
+    const shapes = new Map(
+      [...users].map(([shape, own]) => [
+        shape,
+        new BinnedShape(
+          shape,
+          own.map(({ windows }) => windows),
+          parameters,
+        ),
+      ]),
+    );
+    const powerBins: number[] = [];
+    this.slots = terms.map((term) => {
+      const {
+        start,
+        source,
+        windows: { rows: bins },
+      } = term;
+      if (typeof source !== 'string')
+        return { start, bins, shape: shapes.get(source), offset: (users.get(source) as Term[]).indexOf(term) };
+      for (let i = 0; i < bins; i++) powerBins.push(start + i);
+      return { start, bins, offset: powerBins.length - bins };
+    });
+    this.powerBins = Int32Array.from(powerBins);
+    this.bins = Math.max(...this.slots.map(({ start, bins }) => start + bins));
+    this.amplitudes = new SmoothFunction(
+      terms.map(({ amplitude }) => amplitude),
+      parameters,
+    );
+    this.scratch = new Float64Array(terms.length);
+  }
+
+  /** `include` picks terms by index. */
+  predict(
+    point: Float64Array,
+    powers: Float64Array,
+    result: Float64Array = new Float64Array(this.bins),
+    include?: (term: number) => boolean,
+  ): Float64Array {
+    const amplitudes = this.amplitudes.values(point, this.scratch);
+    result.fill(0);
+    for (let t = 0; t < amplitudes.length; t++) {
+      if (include && !include(t)) continue;
+      const { start, bins, shape, offset } = this.slots[t];
+      const values = shape ? shape.at(point, false)[0][offset] : powers;
+      const first = shape ? 0 : offset;
+      for (let i = 0; i < bins; i++) result[start + i] += amplitudes[t] * values[first + i];
+    }
+    return result;
+  }
+
+  /**
+   * Derivatives by the product rule, from those of each amplitude and shape. `weights` is the gradient of a function of the
+   * model; `curvature` and `mixed` are the model's second derivatives summed with them.
+   */
+  derivatives(point: Float64Array, powers: Float64Array, weights: Float64Array) {
+    const size = this.parameters.length;
+    /** Parameters by bins. */
+    const jacobian = zeros(size, this.bins);
+    /** The slope of each CMB band power's bin with respect to it. */
+    const gains = new Float64Array(powers.length);
+    const curvature = zeros(size);
+    /** Parameters by CMB band powers. */
+    const mixed: Matrix = zeros(size, powers.length);
+    this.amplitudes.expand(point).forEach((amplitude, t) => {
+      const { start, bins, shape, offset } = this.slots[t];
+      const binned = shape ? shape.at(point, true).map((own) => own[offset]) : [powers.subarray(offset, offset + bins)];
+      for (const { by, value } of amplitude) {
+        binned.forEach((values, k) => {
+          const other = shape ? shape.orders[k] : [];
+          const [p, q, third] = [...by, ...other];
+          if (p === undefined || third !== undefined) return;
+          if (q === undefined)
+            for (let i = 0; i < bins; i++) jacobian.data[p * this.bins + start + i] += value * values[i];
+          else {
+            let sum = 0;
+            for (let i = 0; i < bins; i++) sum += weights[start + i] * values[i];
+            // (a s)″ holds a′s′ twice.
+            addSymmetric(curvature, p, q, (by.length === 1 && p === q ? 2 : 1) * value * sum);
+          }
+        });
+        if (shape) continue;
+        if (by.length === 0) gains.fill(value, offset, offset + bins);
+        if (by.length === 1)
+          for (let i = 0; i < bins; i++) mixed.data[by[0] * powers.length + offset + i] = value * weights[start + i];
+      }
+    });
+    return { jacobian, gains, curvature, mixed };
+  }
+}

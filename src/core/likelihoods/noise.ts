@@ -1,0 +1,164 @@
+import {
+  cholesky,
+  halfLogDeterminant,
+  inverseFromFactor,
+  inverseTransposed,
+  solve,
+  tryCholesky,
+} from '../numerics/cholesky';
+import { apply, dot, type Matrix, rescale, transpose, zeros } from '../numerics/matrix';
+import { once } from '../numerics/once';
+import { linearMap, multiplyTransposed, symmetricProduct } from '../numerics/products';
+
+/** Measured band powers and their errors, in μK². */
+export interface Noise {
+  data: Float64Array;
+  covariance: Matrix;
+  /** Fractional beam covariance B: for a model m the covariance is C + B ∘ m mᵀ, and its determinant counts. */
+  beam?: Matrix;
+  /** The offset x of each offset log-normal band, and NaN for a Gaussian one. */
+  offsets?: Float64Array;
+}
+
+/** −ln L at one model, without 2π, and its derivatives with respect to the model's band powers. */
+export interface BandFit {
+  value: number;
+  chi2: number;
+  gradient(): Float64Array;
+  /** The inverse covariance: the Hessian but for terms that are small near the best fit. */
+  precision(): Matrix;
+  hessian(): Matrix;
+}
+
+export interface NoiseModel {
+  /** The same as `at(model).value`, for samplers: it allocates nothing if the covariance is fixed. */
+  value(model: Float64Array): number;
+  at(model: Float64Array): BandFit;
+}
+
+const unavailable = (): never => {
+  throw new Error('There are no derivatives where the likelihood is zero');
+};
+const IMPOSSIBLE: BandFit = {
+  value: Infinity,
+  chi2: Infinity,
+  gradient: unavailable,
+  precision: unavailable,
+  hessian: unavailable,
+};
+
+/** A covariance that does not depend on the model, factorised once for any number of data vectors. */
+export class FixedCovariance {
+  private readonly factor: Matrix;
+  readonly precision = once(() => inverseFromFactor(this.factor));
+  private readonly whitening = once(() => linearMap(transpose(inverseTransposed(this.factor))));
+
+  constructor(covariance: Matrix) {
+    this.factor = cholesky(covariance);
+  }
+
+  /** Eqs. 8 and 10–12 of Chu et al. (2003), where a band has an offset: r = (d + x) [ln(m + x) − ln(d + x)]. */
+  against(data: Float64Array, offsets?: Float64Array): NoiseModel {
+    const residuals = (model: Float64Array, result: Float64Array) => {
+      for (let i = 0; i < data.length; i++) {
+        if (!offsets || Number.isNaN(offsets[i])) result[i] = model[i] - data[i];
+        else result[i] = (data[i] + offsets[i]) * Math.log((model[i] + offsets[i]) / (data[i] + offsets[i]));
+      }
+      return result;
+    };
+    return {
+      value: (model) => {
+        const { input, output, run } = this.whitening();
+        residuals(model, input);
+        run();
+        const value = dot(output, output) / 2;
+        return Number.isNaN(value) ? Infinity : value;
+      },
+      at: (model) => {
+        const residual = residuals(model, new Float64Array(data.length));
+        const weighted = solve(this.factor, residual);
+        const chi2 = dot(residual, weighted);
+        if (!(chi2 < Infinity)) return IMPOSSIBLE;
+        const slopes = offsets?.map((offset, i) =>
+          Number.isNaN(offset) ? 1 : (data[i] + offset) / (model[i] + offset),
+        );
+        const gradient = () => weighted.map((value, i) => value * (slopes?.[i] ?? 1));
+        const precision = () => (slopes ? rescale(this.precision(), slopes) : this.precision());
+        const hessian = () => {
+          const result = precision();
+          if (offsets)
+            gradient().forEach(
+              (value, i) => (result.data[i * (data.length + 1)] -= value / (model[i] + offsets[i]) || 0),
+            );
+          return result;
+        };
+        return { value: chi2 / 2, chi2, gradient, precision, hessian };
+      },
+    };
+  }
+}
+
+/** C + B ∘ m mᵀ. */
+export function covarianceAt({ covariance, beam }: Noise, model: Float64Array): Matrix {
+  if (!beam) return covariance;
+  const n = model.length;
+  const result = zeros(n);
+  for (let i = 0, p = 0; i < n; i++)
+    for (let j = 0; j < n; j++, p++) result.data[p] = covariance.data[p] + beam.data[p] * model[i] * model[j];
+  return result;
+}
+
+/**
+ * ½ rᵀS⁻¹r + ½ ln det S, with r = d − m and S = C + B ∘ m mᵀ. Below, P = S⁻¹, α = P r, u = B (m ∘ α) and Q = diag(m) B.
+ * docs/lite.md derives the gradient and the Hessian.
+ */
+function beamFit(noise: Noise, beam: Matrix, model: Float64Array): BandFit {
+  const factor = tryCholesky(covarianceAt(noise, model));
+  if (!factor) return IMPOSSIBLE;
+  const n = model.length;
+  const B = beam.data;
+  const residual = noise.data.map((value, i) => value - model[i]);
+  const alpha = solve(factor, residual);
+  const chi2 = dot(residual, alpha);
+  const precision = once(() => inverseFromFactor(factor));
+  const onePlusU = once(() =>
+    apply(
+      beam,
+      alpha.map((value, i) => value * model[i]),
+    ).map((value) => 1 + value),
+  );
+
+  const gradient = () => {
+    const P = precision().data;
+    return onePlusU().map((gain, i) => {
+      let trace = 0;
+      for (let j = 0, p = i * n; j < n; j++, p++) trace += P[p] * B[p] * model[j];
+      return trace - alpha[i] * gain;
+    });
+  };
+
+  const hessian = () => {
+    const P = precision().data;
+    const gain = onePlusU();
+    const qT = zeros(n);
+    for (let i = 0, p = 0; i < n; i++) for (let j = 0; j < n; j++, p++) qT.data[p] = B[p] * model[j];
+    const qTP = multiplyTransposed(qT, precision());
+    const pQ = transpose(qTP).data;
+    const result = symmetricProduct(qTP, qT);
+    const H = result.data;
+    for (let i = 0, p = 0; i < n; i++) {
+      for (let j = 0; j < n; j++, p++) {
+        const mixed = gain[i] * pQ[p] * alpha[j] + alpha[i] * qTP.data[p] * gain[j];
+        H[p] = gain[i] * P[p] * gain[j] + mixed + (alpha[i] * alpha[j] - P[p]) * (H[p] - B[p]) - pQ[p] * qTP.data[p];
+      }
+    }
+    return result;
+  };
+  return { value: chi2 / 2 + halfLogDeterminant(factor), chi2, gradient, precision, hessian };
+}
+
+export function noiseModel(noise: Noise): NoiseModel {
+  const { data, covariance, beam, offsets } = noise;
+  if (!beam) return new FixedCovariance(covariance).against(data, offsets);
+  return { value: (model) => beamFit(noise, beam, model).value, at: (model) => beamFit(noise, beam, model) };
+}

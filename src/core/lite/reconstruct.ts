@@ -1,0 +1,100 @@
+import { InputError } from '../errors';
+import type { Checkpoint } from '../job';
+import { covarianceAt, FixedCovariance, noiseModel } from '../likelihoods/noise';
+import { inverse, NotPositiveDefinite } from '../numerics/cholesky';
+import { at, deviations, type Matrix, range, submatrix } from '../numerics/matrix';
+import { minimise } from '../numerics/newton';
+import { LiteObjective } from './objective';
+import type { LiteProblem } from './problem';
+
+export interface Reconstruction {
+  /** The nuisance parameters and then the CMB-only band powers, at the minimum. */
+  x: Float64Array;
+  /** The inverse of the whole Hessian, in the same order. */
+  jointCovariance: Matrix;
+  powers: Float64Array;
+  /** Of the band powers, marginalised over the nuisance parameters. */
+  covariance: Matrix;
+  nuisance: { name: string; value: number; sd: number }[];
+  /** The multi-frequency band powers at the minimum. */
+  model: Float64Array;
+  negLogLike: number;
+  chi2: number;
+  iterations: number;
+}
+
+/** Marginalising may widen a parameter this much, in variance, before rounding decides the result. */
+const MOST_INFLATION = 1e8;
+
+/** Band powers go first in the factorisation, so that a degeneracy is laid to the nuisance parameter that causes it. */
+function checkedInverse(hessian: Matrix, { names, problem }: LiteObjective): Matrix {
+  const count = problem.nuisance.length;
+  const order = [...range(count, names.length), ...range(0, count)];
+  const degenerate = (index: number) =>
+    new InputError(
+      `${problem.name}: the data cannot tell ${names[index]} from the other unknowns, so there is no covariance. Give it a prior, or switch it off.`,
+    );
+  let covariance: Matrix;
+  try {
+    covariance = submatrix(
+      inverse(submatrix(hessian, order)),
+      range(0, names.length).map((i) => order.indexOf(i)),
+    );
+  } catch (error) {
+    throw error instanceof NotPositiveDefinite ? degenerate(order[error.index]) : error;
+  }
+  const inflated = range(0, names.length).find((i) => at(covariance, i, i) * at(hessian, i, i) > MOST_INFLATION);
+  if (inflated !== undefined) throw degenerate(inflated);
+  return covariance;
+}
+
+/** One minimisation and one exact Hessian (section 3 of Balkenhol 2024). */
+export async function reconstruct(problem: LiteProblem, checkpoint: Checkpoint): Promise<Reconstruction> {
+  const { noise, nuisance, name } = problem;
+  const objective = new LiteObjective(problem);
+  const options = { ...objective.box(), checkpoint, stage: 'Minimising' };
+  const start = objective.start(noise.data);
+
+  // Steps with the beam covariance frozen need no factorisation, and bring the search close.
+  const frozen = new FixedCovariance(
+    covarianceAt(noise, objective.model.predict(start, objective.spread(start))),
+  ).against(noise.data);
+  const near = await minimise((x) => objective.evaluate(x, frozen, 'gauss-newton'), start, {
+    ...options,
+    tolerance: 0.1,
+  });
+  const exact = noise.beam ? noiseModel(noise) : frozen;
+  const minimum = await minimise((x) => objective.evaluate(x, exact, 'curved'), near.x, {
+    ...options,
+    tolerance: 1e-9,
+  });
+
+  const { x, evaluation, atBound, converged, remaining } = minimum;
+  if (atBound.length) {
+    const { name: held, lower, upper } = nuisance[atBound[0]];
+    const bound = x[atBound[0]] - lower < upper - x[atBound[0]] ? lower : upper;
+    throw new InputError(
+      `${name}: the fit ends with ${held} on its bound of ${bound}, where the Hessian gives no covariance. Narrow its prior, or switch it off.`,
+    );
+  }
+  await checkpoint('Taking the Hessian');
+  const jointCovariance = checkedInverse(evaluation.derivatives('exact').hessian, objective);
+  if (!converged) {
+    const distances = remaining.map(Math.abs);
+    throw new InputError(
+      `${name}: the fit did not converge; ${objective.names[distances.indexOf(Math.max(...distances))]} was still moving most. Give it a prior, or switch it off.`,
+    );
+  }
+  const sds = deviations(jointCovariance);
+  return {
+    x,
+    jointCovariance,
+    powers: x.slice(nuisance.length),
+    covariance: submatrix(jointCovariance, range(nuisance.length, x.length)),
+    nuisance: nuisance.map((own, i) => ({ name: own.name, value: x[i], sd: sds[i] })),
+    model: evaluation.model,
+    negLogLike: evaluation.value,
+    chi2: evaluation.fit.chi2,
+    iterations: near.iterations + minimum.iterations,
+  };
+}
