@@ -3,27 +3,19 @@
 import camb
 import numpy as np
 
-NEVER = 99
-
 
 class Lcdm:
     """Lensed spectra of flat LCDM with N_eff and A_L, on CAMB's defaults with one 0.06 eV neutrino."""
 
     name = "lcdm"
     spectra = ["TT", "TE", "EE", "BB"]
-    components = 64
-    # A polynomial's shape: what a power of each input costs, and the most that a term may cost. NEVER bars an input.
-    terms = ([1.2, 1, 1, 1, 1.2, 1.6, 1.2, 1.6], 5)
-    derived = {
-        "H0": ([1.2, 1, 1, 1, NEVER, NEVER, NEVER, NEVER], 6),
-        "sigma8": ([1.3, 1, 1, 1, 2, 2, 1.3, NEVER], 4),
-        "age": ([1, 1, 1, 1, NEVER, NEVER, NEVER, NEVER], 4),
-        "rdrag": ([1, 1, NEVER, 1, NEVER, NEVER, NEVER, NEVER], 4),
-        "zre": ([1.6, 1.6, 2.4, 2.4, 0.8, NEVER, NEVER, NEVER], 4.8),
-    }
+    components = 72
+    terms = 600
+    # Each derived parameter, and the number of terms in its own polynomial.
+    derived = {"H0": 130, "sigma8": 90, "age": 40, "rdrag": 25, "zre": 60}
     logarithmic = False
     lmax = 4100
-    nodes = 440
+    nodes = 800
     box = {
         "ln_ombh2": (np.log(0.019), np.log(0.026)),
         "ln_omch2": (np.log(0.08), np.log(0.18)),
@@ -64,8 +56,8 @@ class Chu2003:
     name = "chu2003"
     spectra = ["TT"]
     components = 40
-    terms = ([1, 1, 1, 1, 2], 6)
-    derived = {"sigma8": ([1, 1, 1, NEVER, 1.5], 5), "age": ([1, 1, 1, NEVER, NEVER], 5)}
+    terms = 280
+    derived = {"sigma8": 70, "age": 30}
     logarithmic = True
     lmax = 4000
     nodes = 800
