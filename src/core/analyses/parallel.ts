@@ -1,8 +1,10 @@
 import type { Checkpoint } from '../job';
+import { gibbsSampler } from '../lite/gibbs';
+import { mocking } from './mocks';
 import { walking } from './walking';
 
 /** Work that can be shared out: each kind turns a context into a function of tasks. Both are plain data. */
-export const WORK = { walking };
+export const WORK = { walking, mocking, gibbs: gibbsSampler };
 
 export type WorkKind = keyof typeof WORK;
 export type ContextOf<Kind extends WorkKind> = Parameters<(typeof WORK)[Kind]>[0];

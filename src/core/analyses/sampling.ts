@@ -12,33 +12,20 @@ import type { Problem } from '../likelihoods/problem';
 import { isCmb } from '../likelihoods/terms';
 import { cholesky } from '../numerics/cholesky';
 import { sum, zeros } from '../numerics/matrix';
-import { type Mixing, mixingOf, type Trace, tableOf } from '../sampling/trace';
+import { type Mixing, mixingOf, type SamplingStatus, type Trace, tableOf } from '../sampling/trace';
 import { addTallies, startWalkers } from '../sampling/tuning';
 import type { Round, Walker } from '../sampling/walker';
 import type { Pool, Team } from './parallel';
 import { type Kernel, type Step, tuneMetropolis, tuneNormalProposal } from './tuning';
 import { approximatePosterior, type WalkContext } from './walking';
 
-export const SAMPLERS = { normal: 'Normal-fit proposal', metropolis: 'Metropolis, as in the paper' } as const;
-
 export interface SamplerSettings {
-  sampler: keyof typeof SAMPLERS;
+  sampler: 'normal' | 'metropolis';
   seed: number;
   /** Effective samples of the worst parameter at which the run may stop. */
   effectiveSize?: number;
   /** Instead, stop after this many steps over all chains, burn-in included. */
   steps?: number;
-}
-
-export interface SamplingStatus extends Mixing {
-  /** Over all chains, burn-in included. */
-  steps: number;
-  acceptance: number;
-  /** The scale a of random-walk steps, and their mean length (eq. 13). */
-  scale: number;
-  stepDistance: number;
-  goal: Mixing;
-  converged: boolean;
 }
 
 /** Fixed, so that a seed gives the same chains on any number of cores. */
@@ -57,7 +44,7 @@ export class Sampling {
   private corrected: Round[][] = [];
 
   constructor(
-    readonly model: Model,
+    readonly model: Model | undefined,
     readonly problem: Problem,
     private settings: SamplerSettings,
   ) {}
@@ -237,7 +224,7 @@ export class Sampling {
         const edge = side === 'lower' ? lower : upper;
         const near =
           sum(weights.filter((_, i) => Math.abs(inputs[k][i] - edge) < 0.02 * (upper - lower))) / sum(weights);
-        if (near < 0.002 || this.model.physicalEdges?.includes(`${name} ${side}`)) return [];
+        if (near < 0.002 || this.model?.physicalEdges?.includes(`${name} ${side}`)) return [];
         const shown = name.startsWith('ln_')
           ? `${name.slice(3)} = ${+Math.exp(edge).toPrecision(4)}`
           : `${name} = ${edge}`;
@@ -251,7 +238,7 @@ export class Sampling {
     const notices = [
       ...problem.notices,
       info(
-        `Model ${this.model.id}, seed ${settings.seed}. Gaussian priors: ${problem.priors.map(describePrior).join('; ') || 'none'}.`,
+        `Model ${this.model?.id ?? 'none'}, seed ${settings.seed}. Gaussian priors: ${problem.priors.map(describePrior).join('; ') || 'none'}.`,
       ),
       ...this.edgeNotices(),
     ];

@@ -111,7 +111,13 @@ function edited(chain: Chain, { edits = {}, derived = [] }: RunSettings): Chain 
   let result: Chain = {
     ...chain,
     parameters: chain.parameters.map((own) => {
-      const { name = own.name, label = own.label, lower = own.lower, upper = own.upper, prior = own.prior } = changes.get(own.name) ?? {};
+      const {
+        name = own.name,
+        label = own.label,
+        lower = own.lower,
+        upper = own.upper,
+        prior = own.prior,
+      } = changes.get(own.name) ?? {};
       if (!((lower ?? -Infinity) <= (upper ?? Infinity)))
         throw new InputError(`The lower bound of ${name} is above its upper bound`);
       return { ...own, name, label, lower: lower ?? -Infinity, upper: upper ?? Infinity, prior: prior ?? undefined };

@@ -84,7 +84,6 @@ export class Theory {
 
   private angleFor(hubble: number, others: Values): number {
     this.assertInside(others);
-    const miss = formula`log(${this.quantity('H0')} / ${hubble})`;
     const { lower, upper } = this.box.find(({ name }) => name === 'thetastar') as Cut;
     const [least, most] = [lower, upper].map((thetastar) => evaluate(this.quantity('H0'), { ...others, thetastar }));
     if (!(hubble >= least && hubble <= most)) {
@@ -92,10 +91,22 @@ export class Theory {
         `H0 = ${hubble} is outside the emulator’s range at these densities, ${least.toFixed(1)} to ${most.toFixed(1)}. It does not extrapolate.`,
       );
     }
-    const step = formula`${miss} / ${derivative(miss, 'thetastar')}`;
-    let { thetastar } = others;
-    for (let i = 0; i < 6; i++) thetastar -= evaluate(step, { ...others, thetastar });
-    return thetastar;
+    return this.anglesFor(
+      Float64Array.of(hubble),
+      this.model.free.map(({ name }) => Float64Array.of(others[name])),
+    )[0];
+  }
+
+  /** θ* for each H0, by Newton's method. `columns` are the free parameters, with a first guess at θ*. */
+  anglesFor(hubble: Float64Array, columns: readonly Float64Array[]): Float64Array {
+    const names = this.model.free.map(({ name }) => name);
+    const index = names.indexOf('thetastar');
+    const miss = formula`log(${this.quantity('H0')} / wanted)`;
+    const step = new Program([formula`thetastar - ${miss} / ${derivative(miss, 'thetastar')}`], [...names, 'wanted']);
+    let angles = columns[index];
+    for (let i = 0; i < 5; i++)
+      [angles] = step.evaluateColumns([...columns.with(index, angles), hubble], hubble.length);
+    return angles;
   }
 
   /** At a point that `point` has checked. */

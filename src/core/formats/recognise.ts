@@ -19,11 +19,8 @@ export interface DataSource {
 }
 
 /** One of our own JSON files. */
-export interface DocumentSource {
-  kind: 'fit' | 'workspace';
-  name: string;
-  path: string;
-}
+export type DocumentSource =
+  { kind: 'fit'; name: string; path: string } | { kind: 'workspace'; name: string; path: string };
 
 export type Source = ChainSource | DataSource | DocumentSource;
 
@@ -85,6 +82,9 @@ export async function recognise(
       notices.push(warning(messageOf(error)));
     }
   }
+  // A workspace says itself what the files beside it are.
+  const workspace = described.find(({ kind }) => kind === 'workspace');
+  if (workspace) return { sources: [workspace], notices: [] };
   const sources = described.filter(({ path }) => !variantFiles.has(path) || asked.has(path));
   const owned = described
     .filter((source) => source.kind === 'data' && OWNS_FOLDER.includes(source.format))

@@ -34,8 +34,7 @@ export interface Shape {
 export const ELL = 'ell';
 
 /** One transformation of the model spectra. Maps are by the block's name. */
-export type Step = { label: string } & /** `needs` names the amplitudes of other steps that this one correlates. */
-(
+export type Step = { label: string } /** `needs` names the amplitudes of other steps that this one correlates. */ & (
   | { kind: 'add'; components: Map<string, { amplitude: Expression; shape: Shape }>; needs?: string[] }
   | { kind: 'multiply'; factors: Map<string, Expression> }
   /** D += coefficient × (G[D] + level × D), where G[D] = ℓ · ℓ(ℓ+1)/2π · dC_ℓ/dℓ. */
@@ -47,6 +46,7 @@ export interface NuisanceHint {
   lower?: number;
   upper?: number;
   start?: number;
+  step?: number;
   label?: string;
 }
 

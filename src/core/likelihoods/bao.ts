@@ -3,7 +3,8 @@ import type { Notice } from '../errors';
 import { type Expression, total } from '../formula/expression';
 import { formula } from '../formula/parse';
 import type { Matrix } from '../numerics/matrix';
-import type { Prior } from './prior';
+import { type Prior, penaltyOf } from './prior';
+import type { FormulaLikelihood } from './problem';
 
 export const BAO_QUANTITIES = ['DM_over_rs', 'DH_over_rs', 'DV_over_rs'] as const;
 
@@ -43,7 +44,7 @@ function hubbleDistance(background: Background): (z: number) => Expression {
 }
 
 /** The data as a Gaussian in formulas of H0, omegam, nnu and rdrag. */
-export function baoGaussian({ points, covariance }: Bao, background: Background): Prior {
+function baoGaussian({ points, covariance }: Bao, background: Background): Prior {
   const horizon = background.quantity('rdrag');
   const radial = hubbleDistance(background);
   // The integral runs in ln(1 + z), where the integrand is nearly a low polynomial.
@@ -66,5 +67,19 @@ export function baoGaussian({ points, covariance }: Bao, background: Background)
     quantities: points.map(({ z, quantity }) => formula`${distances[quantity](z)} / ${horizon}`),
     centre: points.map(({ value }) => value),
     covariance,
+  };
+}
+
+export function baoLikelihood(bao: Bao, background: Background): FormulaLikelihood {
+  const { name, points, notices } = bao;
+  return {
+    kind: 'formula',
+    name,
+    penalty: penaltyOf(baoGaussian(bao, background)),
+    points: points.length,
+    cuts: [],
+    priors: [],
+    hints: new Map(),
+    notices,
   };
 }

@@ -14,8 +14,9 @@ export function nuisanceParameters(
   return [...names]
     .filter((name) => !known(name))
     .map((name) => {
-      const { lower = -Infinity, upper = Infinity, start = 0, label } = hints.get(name) ?? {};
-      const { centre = start, sd = start === 1 ? 0.01 : 1 } = priorOn(priors, name) ?? {};
+      const { lower = -Infinity, upper = Infinity, start = 0, step, label } = hints.get(name) ?? {};
+      const { centre = start, sd = step ?? (start === 1 ? 0.01 : 1) } =
+        (step ? undefined : priorOn(priors, name)) ?? {};
       const margin = Math.min(0.5 * sd, (upper - lower) / 4);
       return free(name, Math.min(upper - margin, Math.max(lower + margin, centre)), sd, lower, upper, label);
     });

@@ -63,10 +63,10 @@ export class Posterior {
   }
 
   /** Fills in the scalars and the CMB band powers. False outside the prior. */
-  private move(x: Float64Array): boolean {
+  private move(x: Float64Array, cut = true): boolean {
     const { values, stages, powers } = this;
     this.scalars.evaluate(x, values);
-    if (!values[0] || !(values[1] < Infinity)) return false;
+    if (cut && !(values[0] && values[1] < Infinity)) return false;
     if (!this.monomials) return true;
     this.monomials(this.scaledInputs, stages[0].input);
     stages[0].run();
@@ -128,6 +128,37 @@ export class Posterior {
     return result;
   }
 
+  /** The gradient of −ln posterior, the penalties' Hessian, and each set's Jacobian. `weights` are the sets' gradients in band space. */
+  private linearise(x: Float64Array, weights: readonly Float64Array[]) {
+    const size = this.names.length;
+    const [gradient, hessian] = [new Float64Array(size), zeros(size)];
+    this.smooth().penalties.addDerivatives(x, gradient, hessian);
+    const slopes = this.powerSlopes(x);
+    const jacobians = this.bands.map(({ model, powers, offset }, k) => {
+      const { jacobian, gains } = model.derivatives(x, powers, weights[k]);
+      for (let p = 0; p < size; p++) {
+        const [target, source] = [row(jacobian, p), row(slopes, p)];
+        for (let i = 0; i < gains.length; i++) target[model.powerBins[i]] += gains[i] * source[offset + i];
+        gradient[p] += dot(target, weights[k]);
+      }
+      return jacobian;
+    });
+    return { gradient, hessian, jacobians };
+  }
+
+  /** The gradient under other noise models, such as those of mock data. It ignores the cuts. */
+  slope(x: Float64Array, noises: readonly NoiseModel[]): { gradient: Float64Array; models: Float64Array[] } {
+    this.move(x, false);
+    const models = this.bands.map(({ model, powers }) => model.predict(x, powers));
+    return {
+      gradient: this.linearise(
+        x,
+        models.map((model, k) => noises[k].at(model).gradient()),
+      ).gradient,
+      models,
+    };
+  }
+
   /** −ln of the posterior in the model's own parameters, with its exact gradient and its Gauss–Newton Hessian. */
   fit(x: Float64Array): PosteriorFit {
     const inside = this.move(x);
@@ -137,20 +168,12 @@ export class Posterior {
     });
     const derivatives = () => {
       this.move(x);
-      const size = this.names.length;
-      const [gradient, hessian] = [new Float64Array(size), zeros(size)];
-      this.smooth().penalties.addDerivatives(x, gradient, hessian);
-      const slopes = this.powerSlopes(x);
-      this.bands.forEach(({ model, powers, offset }, k) => {
-        const weights = bands[k].fit.gradient();
-        const { jacobian, gains } = model.derivatives(x, powers, weights);
-        for (let p = 0; p < size; p++) {
-          const [target, source] = [row(jacobian, p), row(slopes, p)];
-          for (let i = 0; i < gains.length; i++) target[model.powerBins[i]] += gains[i] * source[offset + i];
-          gradient[p] += dot(target, weights);
-        }
+      const { gradient, hessian, jacobians } = this.linearise(
+        x,
+        bands.map(({ fit }) => fit.gradient()),
+      );
+      for (const [k, jacobian] of jacobians.entries())
         congruence(jacobian, bands[k].fit.precision()).data.forEach((value, i) => (hessian.data[i] += value));
-      });
       return { gradient, hessian };
     };
     return {

@@ -68,6 +68,8 @@ export function liteNames({ names, exponents }: AbsoluteCalibration): string[] {
 /** Where the lite likelihood centres its prior on the absolute calibration: on the fitted value, or on 1 as the paper does. */
 export type CalibrationCentre = 'fitted' | 'unity';
 
+export const USUAL_CENTRE: CalibrationCentre = 'fitted';
+
 /** The lite likelihood: the CMB-only band powers, with aberration and the absolute calibration as its only steps. */
 export function liteLikelihood(
   full: BandPowers,

@@ -19,7 +19,7 @@ export interface NormalFit extends Gaussian {
   map: ParameterMap;
   /** The share of the uncut Gaussian that the cuts keep. */
   kept: number;
-  method: 'pairwise' | 'cut-gaussian' | 'published' | 'combined';
+  method: 'pairwise' | 'cut-gaussian' | 'published';
 }
 
 /** A cut that removes less of the pairwise fit than this moves it by less than 0.01σ. */
@@ -37,8 +37,8 @@ export function normalColumns(chain: Chain, mapping: Mapping): Float64Array[] {
   });
 }
 
-export function keptShare(gaussian: Gaussian, mapping: Mapping): number {
-  return sum(mapping.back(drawGaussian(gaussian, TRIAL_ROWS, Random.seeded(1))).inside) / TRIAL_ROWS;
+export function keptShare(gaussian: Gaussian, mapping: Mapping, rows = TRIAL_ROWS): number {
+  return sum(mapping.back(drawGaussian(gaussian, rows, Random.seeded(1))).inside) / rows;
 }
 
 export function independentMoments(columns: Float64Array[], weights: Float64Array, mapping: Mapping): Gaussian {

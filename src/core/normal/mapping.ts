@@ -12,7 +12,8 @@ import { newtonInverse } from './newton-inverse';
 
 /** An invertible change of parameters, as plain data. */
 export interface ParameterMap {
-  kind: 'none' | 'chu2003' | 'kosowsky' | 'typed' | 'auto';
+  /** How it was chosen: none, typed, auto, or one of the papers' maps. */
+  kind: string;
   /** The original parameters, with their bounds. */
   parameters: Parameter[];
   /** As many again. Each is an original parameter, or is defined in `forward`. */
@@ -40,14 +41,12 @@ export class Mapping {
     const defined = resolve(map.forward, identities);
     this.normal = map.normal.map(({ name }) => defined.get(name) ?? variable(name));
     this.quantities = new Map([...defined, ...identities]);
-    this.cuts = [...map.parameters, ...map.derived]
-      .filter(isBounded)
-      .map(({ name, lower, upper }) => ({
-        name,
-        lower,
-        upper,
-        expression: this.quantities.get(name) ?? variable(name),
-      }));
+    this.cuts = [...map.parameters, ...map.derived].filter(isBounded).map(({ name, lower, upper }) => ({
+      name,
+      lower,
+      upper,
+      expression: this.quantities.get(name) ?? variable(name),
+    }));
   }
 
   /** The normal parameters, each with the bounds that follow from those of a lone original parameter. */

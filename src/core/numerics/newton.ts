@@ -27,6 +27,8 @@ export interface NewtonOptions {
   tolerance: number;
   checkpoint: Checkpoint;
   stage: string;
+  /** The most to take. */
+  iterations?: number;
 }
 
 const MAX_ITERATIONS = 100;
@@ -46,7 +48,7 @@ function dampedFactor(hessian: Matrix): Matrix | undefined {
 export async function minimise<E extends Evaluation>(
   evaluate: (x: Float64Array) => E,
   start: Float64Array,
-  { lower, upper, tolerance, checkpoint, stage }: NewtonOptions,
+  { lower, upper, tolerance, checkpoint, stage, iterations: most = MAX_ITERATIONS }: NewtonOptions,
 ): Promise<Minimum<E>> {
   const clamp = (value: number, i: number) => Math.min(upper[i], Math.max(lower[i], value));
   let x = start.map(clamp);
@@ -73,7 +75,7 @@ export async function minimise<E extends Evaluation>(
       remaining: step.map((value, i) => value * Math.sqrt(Math.abs(at(hessian, i, i)))),
     });
     if (decrement < tolerance) return finish(true);
-    if (iterations === MAX_ITERATIONS || Number.isNaN(decrement)) return finish(false);
+    if (iterations === most || Number.isNaN(decrement)) return finish(false);
 
     // Close to the minimum the gain is lost in the rounding of the value.
     const ceiling = evaluation.value + 1e-12 * Math.abs(evaluation.value);

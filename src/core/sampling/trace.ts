@@ -2,6 +2,7 @@ import { autocorrelationOf } from '../chains/autocorrelation';
 import { type ChainTable, chainOf, type Parameter } from '../chains/chain';
 import { gelmanRubin } from '../chains/gelman-rubin';
 import { momentsOf } from '../chains/moments';
+import { count } from '../errors';
 import { range, sum } from '../numerics/matrix';
 
 /** Rounds of rows, by chain and then in order. */
@@ -37,4 +38,19 @@ export function mixingOf(table: ChainTable): Mixing {
     rMinusOne: gelmanRubin(chainOf(table), [...columns.keys()])?.rMinusOne ?? Infinity,
     effectiveSize: Math.min(...sizes),
   };
+}
+
+export interface SamplingStatus extends Mixing {
+  /** Over all chains, burn-in included. */
+  steps: number;
+  acceptance: number;
+  /** The scale a of random-walk steps, and their mean length (eq. 13). */
+  scale: number;
+  stepDistance: number;
+  goal: Mixing;
+  converged: boolean;
+}
+
+export function describeStatus({ steps, acceptance, rMinusOne, effectiveSize }: SamplingStatus): string {
+  return `${count(steps, 'step')}, ${Math.round(100 * acceptance)}% accepted; R − 1 = ${rMinusOne.toPrecision(2)}; ${count(Math.round(effectiveSize), 'effective sample')} of the slowest parameter.`;
 }

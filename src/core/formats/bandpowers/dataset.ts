@@ -1,8 +1,8 @@
-import { fileError } from '../../errors';
+import { fileError, warning } from '../../errors';
 import type { Band, Experiment } from '../../likelihoods/experiment';
 import { inverse } from '../../numerics/cholesky';
 import { diagonalMatrix, range, rescale, row, submatrix, sum } from '../../numerics/matrix';
-import { baseName, type FileSet, type SourceFile } from '../files';
+import { baseName, type FileSet, readText, type SourceFile } from '../files';
 import { parseNumber } from '../text/decimal';
 import { assertBinCount, readCovariance } from '../text/matrices';
 import { isTrue, readIni } from '../text/settings';
@@ -98,6 +98,6 @@ export async function readDataset(file: SourceFile, set: FileSet): Promise<Exper
     bands,
     covariance,
     calibrationError: numbers('calib_uncertainty', 1)[0],
-    notices: [],
+    notices: /SIMULATED/.test(await readText(file)) ? [warning(`${title}: these data are simulated.`)] : [],
   };
 }

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { FIRST_MULTIPOLE } from '../../cosmology/emulator';
 import { fileError } from '../../errors';
 import { call, constant, type Expression, variable } from '../../formula/expression';
@@ -17,8 +16,9 @@ import {
 import { row } from '../../numerics/matrix';
 import { byMultipole } from '../bandpowers/windows';
 import type { FileSet } from '../files';
-import { validate } from '../text/settings';
+import { validate } from '../text/schema';
 import { readTable } from '../text/tables';
+import { z } from '../text/zod';
 
 export type Frequencies = Record<string, Record<string, number>>;
 

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { SPECTRUM_TYPES } from '../../cosmology/emulator';
 import { fileError, type Notice, warning } from '../../errors';
 import { constant, variable } from '../../formula/expression';
@@ -12,8 +11,10 @@ import { diagonalMatrix, fromRows, type Matrix, range, row, scaled, sum } from '
 import { byMultipole } from '../bandpowers/windows';
 import { baseName, type FileSet, type SourceFile } from '../files';
 import { assertBinCount, positiveFactor, readCovariance, readNumbers, readSymmetric } from '../text/matrices';
-import { readYaml, validate } from '../text/settings';
+import { validate } from '../text/schema';
+import { readYaml } from '../text/settings';
 import { readTable, type Table } from '../text/tables';
+import { z } from '../text/zod';
 import { MODULES, type ModuleContext } from './modules';
 
 const number = z.coerce.number();

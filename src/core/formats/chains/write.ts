@@ -6,7 +6,7 @@ import { range } from '../../numerics/matrix';
 export interface OutputFile {
   /** Appended to the root or folder that the user chose. */
   suffix: string;
-  text(): Iterable<string>;
+  text: () => Iterable<string>;
 }
 
 export const textFile = (suffix: string, text: string): OutputFile => ({ suffix, text: () => [text] });

@@ -1,5 +1,4 @@
 import { parseDocument } from 'yaml';
-import type { z } from 'zod';
 import { fileError, messageOf } from '../../errors';
 import { LIMITS } from '../../limits';
 import { readText, type SourceFile, splitLines } from '../files';
@@ -14,18 +13,6 @@ export async function readYaml(file: SourceFile): Promise<unknown> {
   } catch (error) {
     throw fileError(file.path, messageOf(error));
   }
-}
-
-export function validate<Schema extends z.ZodType>(
-  schema: Schema,
-  value: unknown,
-  path: string,
-  where = '',
-): z.output<Schema> {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  throw fileError(path, `${[where, issue.path.join('.'), issue.message].filter(Boolean).join(': ')}`);
 }
 
 export interface Setting {

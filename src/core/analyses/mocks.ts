@@ -1,0 +1,162 @@
+import { Program } from '../formula/program';
+import { expansionAt, quadraticNoise } from '../likelihoods/expansion';
+import { covarianceAt, FixedCovariance, type Noise, type NoiseModel, noiseModel } from '../likelihoods/noise';
+import { Posterior } from '../likelihoods/posterior';
+import type { Problem } from '../likelihoods/problem';
+import { LiteObjective } from '../lite/objective';
+import type { LiteProblem } from '../lite/problem';
+import { cholesky, colour, inverse } from '../numerics/cholesky';
+import { apply, dot, type Matrix } from '../numerics/matrix';
+import { Random } from '../numerics/random';
+
+export interface MockContext {
+  /** The multi-frequency posterior, the true point, the band powers there, and the inverse Hessian. */
+  full: { problem: Problem; x: Float64Array; model: Float64Array; covariance: Matrix };
+  /** The reconstruction of those band powers without scatter. */
+  reconstruction: { problem: LiteProblem; x: Float64Array; model: Float64Array; covariance: Matrix };
+  /** Its lite posterior, whose calibration prior is centred on 1, with the best fit. */
+  lite: {
+    problem: Problem;
+    x: Float64Array;
+    covariance: Matrix;
+    calibrations: { coordinate: number; unknown: number }[];
+    calibrationCovariance?: Matrix;
+  };
+  /** The parameters to compare. */
+  names: string[];
+  seed: number;
+}
+
+export interface Mock {
+  /** Best fits of the named parameters. */
+  full: number[];
+  /** With the lite calibration prior centred on 1, and on the fitted value. */
+  unity: number[];
+  fitted: number[];
+  /** The reconstruction's minimum. */
+  negLogLike: number;
+}
+
+const TOLERANCE = 1e-6;
+const MAX_STEPS = 60;
+
+/** Newton's method with a fixed inverse Hessian, which serves every mock. A step towards a bound goes only part of the way. */
+function descend(
+  gradientAt: (x: Float64Array) => Float64Array,
+  start: Float64Array,
+  covariance: Matrix,
+  lower: ArrayLike<number>,
+): Float64Array {
+  let x = start;
+  for (let iteration = 0, length = 1, last = Infinity; iteration < MAX_STEPS; iteration++) {
+    const gradient = gradientAt(x);
+    const step = apply(covariance, gradient);
+    const decrement = dot(step, gradient);
+    if (decrement > last) length /= 2;
+    last = decrement;
+    const room = Math.min(
+      length,
+      ...Array.from(x, (value, i) => (step[i] > 0 ? (0.7 * (value - lower[i])) / step[i] : Infinity)),
+    );
+    x = x.map((value, i) => value - room * step[i]);
+    if (!(decrement * room > TOLERANCE)) break;
+  }
+  return x;
+}
+
+/** Fits any data near `centre`: first under an expansion about the centre, then under one whose slope is exact at that result. */
+function fitter(noise: Noise, centre: Float64Array) {
+  const { hessian, gradient } = expansionAt(centre, noiseModel({ ...noise, data: centre }).at(centre));
+  const quadratic = quadraticNoise(hessian);
+  const fixed = new FixedCovariance(covarianceAt(noise, centre));
+  return (
+    data: Float64Array,
+    minimise: (approximate: NoiseModel, start?: Float64Array) => { x: Float64Array; model: Float64Array },
+  ) => {
+    const pull = fixed.against(data).at(centre).gradient();
+    const first = minimise(
+      quadratic({ model: centre, value: 0, gradient: gradient.map((value, i) => value + pull[i]) }),
+    );
+    const exact = noise.beam ? noiseModel({ ...noise, data }).at(first.model) : fixed.against(data).at(first.model);
+    const corrected = quadratic({ model: first.model, value: exact.value, gradient: exact.gradient() });
+    const { x, model } = minimise(corrected, first.x);
+    return { x, value: corrected.value(model) };
+  };
+}
+
+/** Each task is a list of mocks, by number. A mock is reconstructed, and both likelihoods are fitted to it. */
+export function mocking({ full, reconstruction, lite, names, seed }: MockContext): (indices: number[]) => Mock[] {
+  const [{ noise }] = full.problem.bands;
+  const scatter = cholesky(covarianceAt(noise, full.model));
+  const objective = new LiteObjective(reconstruction.problem);
+  const [fitFull, fitReconstruction] = [
+    fitter(noise, full.model),
+    fitter(reconstruction.problem.noise, reconstruction.model),
+  ];
+  const liteCovariance = new FixedCovariance(lite.problem.bands[0].noise.covariance);
+  const calibrationPrecision = lite.calibrationCovariance && inverse(lite.calibrationCovariance);
+  const [fullSide, liteSide] = [full.problem, lite.problem].map((problem) => {
+    const posterior = new Posterior(problem);
+    const program = new Program(
+      names.map((name) => problem.outputs.filter(({ parameter }) => parameter.name === name)[0].expression),
+      posterior.names,
+    );
+    return {
+      posterior,
+      lower: problem.coordinates.map(({ lower }) => lower),
+      report: (x: Float64Array) => [...program.evaluate(x)],
+    };
+  });
+
+  function liteFit(powers: Float64Array, centres: number[]): number[] {
+    const own = liteCovariance.against(powers);
+    // Moving a Gaussian prior's centre adds a constant to its gradient.
+    const pull =
+      calibrationPrecision &&
+      apply(
+        calibrationPrecision,
+        Float64Array.from(centres, (centre) => 1 - centre),
+      );
+    const gradientAt = (x: Float64Array) => {
+      const { gradient } = liteSide.posterior.slope(x, [own]);
+      if (pull) lite.calibrations.forEach(({ coordinate }, k) => (gradient[coordinate] += pull[k]));
+      return gradient;
+    };
+    return liteSide.report(descend(gradientAt, lite.x, lite.covariance, liteSide.lower));
+  }
+
+  return (indices) =>
+    indices.map((index) => {
+      const offsets = colour(scatter, Random.seeded(seed + 7919 * index).normals(new Float64Array(full.model.length)));
+      const data = full.model.map((value, i) => value + offsets[i]);
+      const best = fitFull(data, (approximate, start = full.x) => {
+        const x = descend(
+          (point) => fullSide.posterior.slope(point, [approximate]).gradient,
+          start,
+          full.covariance,
+          fullSide.lower,
+        );
+        return { x, model: fullSide.posterior.slope(x, [approximate]).models[0] };
+      });
+      const modelAt = (x: Float64Array) => objective.model.predict(x, objective.spread(x));
+      const minimum = fitReconstruction(data, (approximate, start = reconstruction.x) => {
+        const gradientAt = (x: Float64Array) =>
+          objective.linearise(x, approximate.at(modelAt(x)).gradient(), false).gradient;
+        const x = descend(gradientAt, start, reconstruction.covariance, objective.box().lower);
+        return { x, model: modelAt(x) };
+      });
+      const powers = minimum.x.slice(reconstruction.problem.nuisance.length);
+      return {
+        full: fullSide.report(best.x),
+        unity: liteFit(
+          powers,
+          lite.calibrations.map(() => 1),
+        ),
+        fitted: liteFit(
+          powers,
+          lite.calibrations.map(({ unknown }) => minimum.x[unknown]),
+        ),
+        negLogLike: minimum.value + objective.penalty(minimum.x),
+      };
+    });
+}

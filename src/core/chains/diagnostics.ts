@@ -1,0 +1,120 @@
+import type { Checkpoint } from '../job';
+import { range, sum, vector } from '../numerics/matrix';
+import type { Analysis } from './analysis';
+import { autocorrelationOf, laggedProducts } from './autocorrelation';
+import { type Chain, evenlyWeightedRows, gather, isMarkov, type Parameter, segments } from './chain';
+import { heidelbergerWelch, rafteryLewis } from './coda';
+import { sampledIndices } from './convergence';
+import { densityAt } from './marginal';
+import { kishSize, momentsOf } from './moments';
+
+const MAX_CHAINS = 8;
+const MAX_STEPS = 20_000;
+const TRACE_POINTS = 500;
+
+/** The first few chains as rows of equal weight. Whole weights are steps; a long chain is thinned, by `stride` steps. */
+function stepRows({ weights, lengths }: Pick<Chain, 'weights' | 'lengths'>, most: number) {
+  return segments(lengths)
+    .slice(0, MAX_CHAINS)
+    .map(([start, end]) => {
+      const own = weights.subarray(start, end);
+      const steps = own.every(Number.isInteger) ? sum(own) : own.length;
+      const stride = Math.ceil(steps / most);
+      return { rows: evenlyWeightedRows(own, Math.floor(steps / stride)).map((row) => row + start), stride, steps };
+    });
+}
+
+export interface ParameterDiagnostics {
+  name: string;
+  effectiveSize: number;
+  /** The larger Monte Carlo error of the two 95% limits, in deviations. */
+  limitError: number;
+  /** Steps that the worst chain needs by Raftery–Lewis, and has. None if the chains are too short for the test. */
+  rafteryLewis?: { needed: number; steps: number };
+  /** Chains that are stationary by Heidelberger–Welch, of those tested. */
+  stationary?: { passed: number; tested: number };
+}
+
+/** A quantile's error is that of the share of weight beyond it, over the density there. */
+function limitError(analysis: Analysis, index: number, values: Float64Array): number {
+  const { weights, sampler } = analysis.chain;
+  const { curve, sd } = analysis.marginal(index);
+  const area = (sum(curve.density) * (curve.upper - curve.lower)) / curve.density.length;
+  const { lower, upper, type } = analysis.constraint(index).limits[1];
+  const edges = [
+    ...(type === 'two-tail' || type === 'lower-limit' ? [lower] : []),
+    ...(type === 'two-tail' || type === 'upper-limit' ? [upper] : []),
+  ];
+  const errors = edges.map((edge) => {
+    const beyond = { values: vector(values.length, (i) => Number(values[i] < edge)), weights };
+    const moments = momentsOf(beyond);
+    const size =
+      isMarkov(sampler) && moments.sd > 0 ? autocorrelationOf(beyond, moments).effectiveSize : kishSize(weights);
+    return (Math.max(moments.sd, 0.15) * area) / (Math.sqrt(size) * densityAt(curve, edge) * sd);
+  });
+  return Math.max(0, ...errors);
+}
+
+export async function diagnosticsOf(analysis: Analysis, checkpoint: Checkpoint): Promise<ParameterDiagnostics[]> {
+  const { chain } = analysis;
+  const chains = isMarkov(chain.sampler) ? stepRows(chain, MAX_STEPS).filter(({ rows }) => rows.length >= 50) : [];
+  const indices = sampledIndices(analysis);
+  const results: ParameterDiagnostics[] = [];
+  for (const index of indices) {
+    await checkpoint('Testing the chains', results.length / indices.length);
+    const values = chain.column(index);
+    const series = chains.map(({ rows }) => gather(values, rows));
+    const needs = chains.flatMap(({ stride, steps }, c) => {
+      const test = rafteryLewis(series[c]);
+      return test ? { needed: test.total * stride, steps } : [];
+    });
+    results.push({
+      name: chain.parameters[index].name,
+      effectiveSize: analysis.marginal(index).effectiveSize,
+      limitError: limitError(analysis, index, values),
+      rafteryLewis: needs.sort((a, b) => b.needed / b.steps - a.needed / a.steps)[0],
+      stationary: series.length
+        ? { passed: series.filter((own) => heidelbergerWelch(own).stationary).length, tested: series.length }
+        : undefined,
+    });
+  }
+  return results;
+}
+
+export interface Line {
+  x: Float64Array;
+  y: Float64Array;
+}
+
+export interface Traces {
+  parameter: Parameter;
+  /** Value against step, for each chain. */
+  chains: Line[];
+  /** Against the lag in steps, averaged over the chains, until it has died away. */
+  autocorrelation: Line;
+}
+
+export function tracesOf(chain: Chain, indices: readonly number[]): Traces[] {
+  const [coarse, fine] = [TRACE_POINTS, MAX_STEPS / 2].map((most) => stepRows(chain, most));
+  const alike = fine.filter(({ stride }) => stride === fine[0].stride);
+  return indices.map((index) => {
+    const values = chain.column(index);
+    const products = alike.map(({ rows }) => {
+      const series = gather(values, rows);
+      const mean = sum(series) / series.length;
+      return laggedProducts(series.map((value) => value - mean));
+    });
+    const total = (lag: number) => sum(products.map((own) => own[lag] ?? 0));
+    const faded = range(1, products[0].length).find((lag) => !(total(lag) > 0.02 * total(0))) ?? 1;
+    const last = Math.min(products[0].length - 1, Math.max(10, 2 * faded));
+    const lags = vector(Math.min(last + 1, 200), (k) => Math.round((k * last) / Math.min(last, 199)) || 0);
+    return {
+      parameter: chain.parameters[index],
+      chains: coarse.map(({ rows, stride }) => ({
+        x: vector(rows.length, (i) => i * stride),
+        y: gather(values, rows),
+      })),
+      autocorrelation: { x: lags.map((lag) => lag * fine[0].stride), y: lags.map((lag) => total(lag) / total(0)) },
+    };
+  });
+}

@@ -1,0 +1,45 @@
+import type { ChainTable, Parameter } from '../chains/chain';
+import { keyOf } from '../chains/quantities';
+import { MODELS, type Model } from '../cosmology/models';
+import type { Theory } from '../cosmology/theory';
+import { insideAll } from '../formula/cut';
+import { Program } from '../formula/program';
+import { vector } from '../numerics/matrix';
+
+const find = (parameters: readonly Parameter[], wanted: Pick<Parameter, 'name' | 'quantity'>) =>
+  parameters.findIndex((own) => keyOf(own) === keyOf(wanted));
+
+/** The richest model all of whose parameters these are, H0 standing in for θ*. A parameter that no model varies rules it out. */
+export function modelOf(parameters: readonly Parameter[]): Model | undefined {
+  if (parameters.some((own) => ['mnu', 'omegak', 'w', 'wa'].includes(keyOf(own)))) return undefined;
+  const has = (own: Parameter) =>
+    find(parameters, own) >= 0 || (own.name === 'thetastar' && find(parameters, { name: 'H0' }) >= 0);
+  return Object.values(MODELS).findLast(({ free }) => free.every(has));
+}
+
+/** Adds the model's derived parameters that the table lacks. They are NaN in rows beyond the emulator's range. */
+export function withEmulated(table: ChainTable, theory: Theory): ChainTable {
+  const { free, derived } = theory.model;
+  const rows = table.weights.length;
+  const columnOf = (wanted: Pick<Parameter, 'name' | 'quantity'>) => {
+    const index = find(table.parameters, wanted);
+    const factor = (table.parameters[index]?.quantity?.scale ?? 1) / (wanted.quantity?.scale ?? 1);
+    return table.columns[index]?.map((value) => value * factor);
+  };
+  const names = free.map(({ name }) => name);
+  const columns: Float64Array[] = free.map((own) => columnOf(own) ?? vector(rows, () => own.start));
+  const angle = free.findIndex((own) => find(table.parameters, own) < 0);
+  if (angle >= 0) columns[angle] = theory.anglesFor(columnOf({ name: 'H0' }), columns);
+  const added = derived.filter(
+    (own) => find(table.parameters, own) < 0 && !table.parameters.some(({ name }) => name === own.name),
+  );
+  const [inside, ...values] = new Program(
+    [insideAll(theory.box), ...added.map(({ name }) => theory.quantity(name))],
+    names,
+  ).evaluateColumns(columns, rows);
+  return {
+    ...table,
+    parameters: [...table.parameters, ...added.map((own) => ({ ...own, lower: -Infinity, upper: Infinity }))],
+    columns: [...table.columns, ...values.map((own) => own.map((value, i) => (inside[i] ? value : Number.NaN)))],
+  };
+}

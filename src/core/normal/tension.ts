@@ -1,0 +1,74 @@
+import gammainc from '@stdlib/math-base-special-gammainc';
+import type { Parameter } from '../chains/chain';
+import type { Gaussian } from '../chains/moments';
+import { keyOf } from '../chains/quantities';
+import { count } from '../errors';
+import { cholesky, inverseTransposed } from '../numerics/cholesky';
+import { symmetricEigen } from '../numerics/eigen';
+import { apply, at, range, rescale, sum, tabulate, transpose } from '../numerics/matrix';
+import { congruence } from '../numerics/products';
+import { normalQuantile } from '../numerics/special';
+
+/** A posterior's mean and covariance in named parameters. */
+export interface Described extends Gaussian {
+  parameters: Parameter[];
+}
+
+export interface Tension {
+  shared: string[];
+  chi2: number;
+  /** Directions that the data, and not just the common prior, constrain. */
+  degrees: number;
+  /** The two-tailed Gaussian deviate of the same probability. */
+  sigma: number;
+}
+
+/** A direction in which the prior leaves less than this share of the variance tells nothing. */
+const LEAST_INFORMATION = 0.05;
+
+function inUsualUnits({ parameters, mean, covariance }: Described): Gaussian {
+  const scales = parameters.map(({ quantity }) => quantity?.scale ?? 1);
+  return { mean: mean.map((value, k) => value * scales[k]), covariance: rescale(covariance, scales) };
+}
+
+/**
+ * The shift between two posteriors in the parameters that they share. A Gaussian prior Π that both hold makes them agree
+ * better than their errors say: the shift's covariance is C₁ + C₂ − C₁Π⁻¹C₂ − C₂Π⁻¹C₁ (Raveri & Hu 2019, arXiv:1806.04649).
+ */
+export function tensionBetween(a: Described, b: Described): Tension | undefined {
+  const pairs = a.parameters.flatMap((own, i) =>
+    b.parameters.flatMap((other, j) => (keyOf(own) === keyOf(other) ? [{ i, j, own, other }] : [])),
+  );
+  if (pairs.length === 0) return undefined;
+  const [first, second] = [inUsualUnits(a), inUsualUnits(b)];
+  const priorWeights = pairs.map(({ own, other }) =>
+    own.prior && other.prior ? 1 / (own.prior.sd * (own.quantity?.scale ?? 1)) ** 2 : 0,
+  );
+  const c1 = (p: number, q: number) => at(first.covariance, pairs[p].i, pairs[q].i);
+  const c2 = (p: number, q: number) => at(second.covariance, pairs[p].j, pairs[q].j);
+  const size = pairs.length;
+  const covariance = tabulate(
+    size,
+    size,
+    (p, q) =>
+      c1(p, q) + c2(p, q) - sum(priorWeights.map((weight, k) => weight * (c1(p, k) * c2(k, q) + c2(p, k) * c1(k, q)))),
+  );
+  const whitening = transpose(inverseTransposed(cholesky(tabulate(size, size, (p, q) => c1(p, q) + c2(p, q)))));
+  const { values, vectors } = symmetricEigen(congruence(whitening, covariance));
+  const shifts = apply(
+    vectors,
+    apply(
+      whitening,
+      Float64Array.from(pairs, ({ i, j }) => first.mean[i] - second.mean[j]),
+    ),
+  );
+  const informed = range(0, size).filter((k) => values[k] > LEAST_INFORMATION);
+  const chi2 = sum(informed.map((k) => shifts[k] ** 2 / values[k]));
+  const probability = informed.length ? gammainc(chi2 / 2, informed.length / 2, true, true) : 1;
+  const sigma = probability > 1e-300 ? Math.abs(normalQuantile(probability / 2)) : Math.sqrt(chi2);
+  return { shared: pairs.map(({ own }) => own.name), chi2, degrees: informed.length, sigma };
+}
+
+export function describeTension({ names, shared, chi2, degrees, sigma }: Tension & { names: string[] }): string {
+  return `${names.join(' and ')} differ by ${sigma.toFixed(2)}σ in ${shared.join(', ')} (χ² = ${chi2.toFixed(2)} in ${count(degrees, 'direction')}).`;
+}
