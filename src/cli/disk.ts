@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, normalize, sep } from 'node:path';
 import { fileError, InputError, type Notice } from '../core/errors';
 import { unpack } from '../core/formats/archives';
@@ -11,6 +11,9 @@ const MAX_FILES = 50_000;
 const slashed = (path: string) => normalize(path).replaceAll(sep, '/');
 const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 
+/** The real paths of the files that have been read through, as opposed to glanced at. */
+export const filesRead = new Set<string>();
+
 export function diskFile(path: string): SourceFile | undefined {
   const stats = statOf(path);
   if (!stats?.isFile()) return undefined;
@@ -18,6 +21,7 @@ export function diskFile(path: string): SourceFile | undefined {
     path: slashed(path),
     size: stats.size,
     *chunks(chunkBytes = CHUNK_BYTES) {
+      if (chunkBytes >= CHUNK_BYTES || path.endsWith('.gz')) filesRead.add(realpathSync(path));
       const descriptor = openSync(path, 'r');
       const buffer = new Uint8Array(Math.min(chunkBytes, stats.size + 1));
       try {

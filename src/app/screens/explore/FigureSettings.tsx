@@ -1,0 +1,127 @@
+import { useState } from 'react';
+import { keyOf } from '../../../core/chains/quantities';
+import { type AxisSettings, posteriorAxes } from '../../../core/figures/posterior-axes';
+import { LAYOUTS, type PosteriorFigure } from '../../../core/figures/posteriors';
+import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
+import { ParameterPicker } from '../../components/ParameterPicker';
+import { changeFigure, useWorkspace } from '../../workspace/store';
+import type { Posteriors } from './use-posteriors';
+
+const percentages = (text: string) =>
+  text
+    .split(/[\s,%]+/)
+    .filter(Boolean)
+    .map(Number);
+
+function AxisEditor({ figure }: { figure: PosteriorFigure }) {
+  const [picked, setPicked] = useState('');
+  const { axes = {} } = figure;
+  const natural = posteriorAxes(figure.layers, figure.keys, {});
+  const axis = natural.find(({ key }) => key === picked) ?? natural[0];
+  if (!axis) return null;
+  const own = Object.hasOwn(axes, axis.key) ? axes[axis.key] : {};
+  const set = (edit: AxisSettings) => changeFigure({ axes: { ...axes, [axis.key]: { ...own, ...edit } } });
+  return (
+    <Section title="Axes" open={false}>
+      <Select
+        label="Axis"
+        value={axis.key}
+        options={natural.map(({ key, name }) => [key, name] as const)}
+        onChange={setPicked}
+      />
+      <NumberField
+        label="From"
+        value={own.lower}
+        placeholder={axis.range[0].toPrecision(4)}
+        onChange={(lower) => set({ lower })}
+      />
+      <NumberField
+        label="To"
+        value={own.upper}
+        placeholder={axis.range[1].toPrecision(4)}
+        onChange={(upper) => set({ upper })}
+      />
+      <TextField
+        label="Axis label"
+        value={own.label ?? ''}
+        placeholder={axis.tex}
+        onChange={(label) => set({ label })}
+      />
+      <NumberField
+        label="True value"
+        value={own.marker}
+        placeholder="draws a line"
+        onChange={(marker) => set({ marker })}
+      />
+      <Check label="Logarithmic" checked={Boolean(own.log)} onChange={(log) => set({ log })} />
+    </Section>
+  );
+}
+
+export function FigureSettings({
+  posteriors: { runs, chosen },
+  figure,
+}: {
+  posteriors: Posteriors;
+  figure?: PosteriorFigure;
+}) {
+  const { layout, titles, levels, colourBy, axes } = useWorkspace().figure;
+  const all = runs
+    .flatMap(({ info }) => info.parameters)
+    .filter(({ fixed }) => !fixed)
+    .map((own) => ({ key: keyOf(own), name: own.name, label: own.label }));
+  const choices = [...new Map(all.toReversed().map((own) => [own.key, own])).values()].sort(
+    (a, b) => all.indexOf(a) - all.indexOf(b),
+  );
+  const zoomed = Object.values(axes).some(({ lower, upper }) => typeof (lower ?? upper) === 'number');
+  const unzoom = () =>
+    changeFigure({
+      axes: Object.fromEntries(
+        Object.entries(axes).map(([key, own]) => [key, { ...own, lower: undefined, upper: undefined }]),
+      ),
+    });
+  if (runs.length === 0) return null;
+  return (
+    <>
+      <Section title="Figure">
+        <ParameterPicker choices={choices} chosen={chosen} onChange={(keys) => changeFigure({ keys })} />
+        <Select label="Layout" value={layout} options={LAYOUTS} onChange={(own) => changeFigure({ layout: own })} />
+        {layout === 'pair' && (
+          <Select
+            label="Colour by"
+            value={colourBy ?? ''}
+            options={[['', 'Nothing'], ...choices.map(({ key, name }) => [key, name] as const)]}
+            onChange={(key) => changeFigure({ colourBy: key || undefined })}
+          />
+        )}
+        {layout !== 'grid' && (
+          <TextField
+            label="Contours (%)"
+            value={levels.map((level) => +(100 * level).toPrecision(6)).join(', ')}
+            check={(text) =>
+              percentages(text).length > 0 &&
+              percentages(text).length <= 4 &&
+              percentages(text).every((own) => own >= 1 && own <= 99.9)
+                ? undefined
+                : 'Give up to four percentages, from 1 to 99.9.'
+            }
+            onChange={(text) => changeFigure({ levels: percentages(text).map((own) => own / 100) })}
+          />
+        )}
+        {layout !== 'pair' && (
+          <Check
+            label="Quote 68% limits over the curves"
+            checked={titles}
+            onChange={(own) => changeFigure({ titles: own })}
+          />
+        )}
+        {zoomed && (
+          <button type="button" onClick={unzoom}>
+            Reset the ranges
+          </button>
+        )}
+      </Section>
+      {figure && <AxisEditor figure={figure} />}
+    </>
+  );
+}

@@ -1,0 +1,207 @@
+import { useState } from 'react';
+import type { ChainInfo } from '../../../core/analyses/chain-session';
+import type { ParameterEdit } from '../../../core/chains/run';
+import { PALETTE_NAMES } from '../../../core/figures/theme';
+import { CHAIN_FORMATS, type ReadOptions } from '../../../core/formats/chains/source';
+import type { Item } from '../../../core/formats/workspace';
+import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
+import { Notices } from '../../components/status';
+import { changeItem, moveItem } from '../../workspace/store';
+
+export const changeSettings = ({ id }: Item, edit: Item['settings']) =>
+  changeItem(id, ({ settings }) => ({ settings: { ...settings, ...edit } }));
+
+function Reading({ item, info }: { item: Item; info?: ChainInfo }) {
+  const { id, source, read } = item;
+  if (source.kind !== 'chain') return null;
+  const set = (edit: ReadOptions) => changeItem(id, { read: { ...read, ...edit } });
+  const { roles, groups = [] } = info ?? {};
+  const columns: [string, string][] = [
+    ['', 'None'],
+    ...(roles?.columns.filter(Boolean).map((name): [string, string] => [name, name]) ?? []),
+  ];
+  const { weight, likelihood, chain } = roles ?? {};
+  return (
+    <>
+      <Select
+        label="Format"
+        value={read.format ?? source.format}
+        options={CHAIN_FORMATS}
+        onChange={(format) => changeItem(id, { read: { format, every: read.every, axes: read.axes } })}
+      />
+      {groups.length > 1 && (
+        <Select
+          label="Run"
+          value={read.group ?? (groups.includes('mcmc') ? 'mcmc' : groups[0])}
+          options={groups.map((name) => [name, name] as const)}
+          onChange={(group) => set({ group })}
+        />
+      )}
+      {roles && (
+        <Select
+          label="Weights"
+          value={weight?.column ?? ''}
+          options={columns}
+          onChange={(column) => set({ weight: column ? { column } : null })}
+        />
+      )}
+      {weight && (
+        <Check
+          label="These are logarithms of weights"
+          checked={Boolean(weight.log)}
+          onChange={(log) => set({ weight: { ...weight, log } })}
+        />
+      )}
+      {roles && (
+        <Select
+          label="Likelihood"
+          value={likelihood?.column ?? ''}
+          options={columns}
+          onChange={(column) => set({ likelihood: column ? { column, kind: likelihood?.kind ?? 'log' } : null })}
+        />
+      )}
+      {likelihood && (
+        <Select
+          label="It is"
+          value={likelihood.kind}
+          options={{ log: 'ln L', 'minus-log': '−ln L', chi2: '−2 ln L' }}
+          onChange={(kind) => set({ likelihood: { ...likelihood, kind } })}
+        />
+      )}
+      {roles && (
+        <Select
+          label="Chain number"
+          value={chain?.column ?? ''}
+          options={columns}
+          onChange={(column) => set({ chain: column ? { column } : null })}
+        />
+      )}
+      {(!info || read.every) && (
+        <NumberField
+          label="Load 1 row in"
+          whole
+          least={1}
+          value={read.every}
+          placeholder="1"
+          onChange={(every) => set({ every })}
+        />
+      )}
+    </>
+  );
+}
+
+function ParameterEditor({ item, info: { original } }: { item: Item; info: ChainInfo }) {
+  const [picked, setPicked] = useState('');
+  const own = original.find(({ name }) => name === picked) ?? original[0];
+  const { edits = {} } = item.settings;
+  const {
+    name = own.name,
+    label = own.label,
+    lower = own.lower,
+    upper = own.upper,
+    prior = own.prior,
+  } = Object.hasOwn(edits, own.name) ? edits[own.name] : {};
+  const set = (edit: ParameterEdit) =>
+    changeSettings(item, { edits: { ...edits, [own.name]: { ...edits[own.name], ...edit } } });
+  const gaussian = (text: string) =>
+    text
+      .split(/[\s,±]+/)
+      .filter(Boolean)
+      .map(Number);
+  return (
+    <Section title="Names, labels and priors" open={false}>
+      <Select
+        label="Parameter"
+        value={own.name}
+        options={original.map((other) => [other.name, other.name] as const)}
+        onChange={setPicked}
+      />
+      <TextField
+        label="Name"
+        value={name}
+        check={(text) => (/^[^`]+$/.test(text.trim()) ? undefined : 'Give a name, without backticks.')}
+        onChange={(text) => set({ name: text.trim() })}
+      />
+      <TextField label="LaTeX label" value={label} onChange={(text) => set({ label: text })} />
+      <NumberField
+        label="Lower bound"
+        value={lower}
+        placeholder="none"
+        onChange={(value) => set({ lower: value ?? null })}
+      />
+      <NumberField
+        label="Upper bound"
+        value={upper}
+        placeholder="none"
+        onChange={(value) => set({ upper: value ?? null })}
+      />
+      <TextField
+        label="Gaussian prior"
+        value={prior ? `${prior.mean} ± ${prior.sd}` : ''}
+        placeholder="mean, width"
+        check={(text) =>
+          gaussian(text).length === 0 ||
+          (gaussian(text).length === 2 && gaussian(text).every(Number.isFinite) && gaussian(text)[1] > 0)
+            ? undefined
+            : 'Give a mean and a positive width.'
+        }
+        onChange={(text) =>
+          set({ prior: gaussian(text).length ? { mean: gaussian(text)[0], sd: gaussian(text)[1] } : null })
+        }
+      />
+      <p className="hint">These state the prior that the chain was run with. They remove no rows.</p>
+    </Section>
+  );
+}
+
+export function RunSettings({ item, info }: { item: Item; info?: ChainInfo }) {
+  const { id, name, colour, filled, dash, settings, source } = item;
+  const usual = info && ('fraction' in info.burnIn ? `${info.burnIn.fraction}` : 'the sampler’s own rule');
+  return (
+    <>
+      <Section title="What was assumed">
+        <Reading item={item} info={info} />
+        {source.kind === 'chain' && (
+          <NumberField
+            label="Burn-in"
+            least={0}
+            most={0.99}
+            value={settings.burnIn}
+            placeholder={usual}
+            onChange={(burnIn) => changeSettings(item, { burnIn })}
+          />
+        )}
+        <Notices notices={info?.notices} />
+      </Section>
+      <Section title="Style" open={false}>
+        <TextField
+          label="Legend"
+          value={name}
+          onChange={(text) => text.trim() && changeItem(id, { name: text.trim() })}
+        />
+        <Select
+          label="Colour"
+          value={`${colour % PALETTE_NAMES.length}`}
+          options={PALETTE_NAMES.map((text, k) => [`${k}`, text] as const)}
+          onChange={(own) => changeItem(id, { colour: Number(own) })}
+        />
+        <Select
+          label="Line"
+          value={dash}
+          options={{ solid: 'Solid', dashed: 'Dashed', dotted: 'Dotted' }}
+          onChange={(own) => changeItem(id, { dash: own })}
+        />
+        <Check label="Filled" checked={filled} onChange={(own) => changeItem(id, { filled: own })} />
+        <div className="buttons">
+          <button type="button" onClick={() => moveItem(id, -1)}>
+            Send back
+          </button>
+          <button type="button" onClick={() => moveItem(id, 1)}>
+            Bring forward
+          </button>
+        </div>
+      </Section>
+      {info && source.kind === 'chain' && <ParameterEditor item={item} info={info} />}
+    </>
+  );
+}

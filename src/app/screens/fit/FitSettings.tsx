@@ -1,0 +1,116 @@
+import type { ChainInfo } from '../../../core/analyses/chain-session';
+import type { FitReport } from '../../../core/analyses/fitting';
+import { fitSettingsOf, spaceOf } from '../../../core/analyses/views';
+import type { Item } from '../../../core/formats/workspace';
+import { quoteName } from '../../../core/formula/parse';
+import { hasPaperParameters, PAPER_MAPS } from '../../../core/normal/paper-maps';
+import { FormulaField } from '../../components/FormulaField';
+import { Check, Section, Select } from '../../components/fields';
+import { ParameterPicker } from '../../components/ParameterPicker';
+import { changeItem } from '../../workspace/store';
+
+const OWN_MAPS = { none: 'None', auto: 'Automatic', typed: 'Typed formulas' };
+
+function Method({ report: { fit, changes, inflation, gain } }: { report: FitReport }) {
+  const last = changes.at(-1);
+  return (
+    <ul className="notices">
+      {last !== undefined && (
+        <li>
+          {changes.length} rounds of pairwise fits, the last changing the covariance by {(100 * last).toFixed(2)}%.
+          {inflation > 0 && ` The first needed ${+(100 * inflation).toPrecision(2)}% added to its diagonal.`}
+        </li>
+      )}
+      {fit.method === 'cut-gaussian' && (
+        <li>
+          The prior cuts into that Gaussian, so it was refitted as a cut one, of which {Math.round(100 * fit.kept)}% is
+          kept.
+        </li>
+      )}
+      {fit.method === 'pairwise' && fit.kept < 0.99 && (
+        <li className="warning">
+          The prior cuts {Math.round(100 - 100 * fit.kept)}% of this Gaussian away, which biases a pairwise fit.
+        </li>
+      )}
+      {Math.abs(gain.mean) > 0 && (
+        <li>
+          On held-out rows it gains {gain.mean.toFixed(3)} ± {gain.error.toFixed(3)} in ln density per sample over a
+          plain Gaussian.
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function FitSettings({ item, info, report }: { item: Item; info: ChainInfo; report?: FitReport }) {
+  const set = (edit: Item['fit']) => changeItem(item.id, ({ fit }) => ({ fit: { ...fit, ...edit } }));
+  const { map, parameters, formulas = [] } = fitSettingsOf(item.fit, info.parameters);
+  const choices = info.parameters.filter(({ fixed }) => !fixed).map(({ name, label }) => ({ key: name, name, label }));
+  const names = choices.map(({ name }) => name);
+  const setFormula = (k: number, text: string) =>
+    set({ formulas: text ? formulas.toSpliced(k, 1, text) : formulas.toSpliced(k, 1) });
+  return (
+    <>
+      <Section title="Normal parameters">
+        <Select
+          label="Map"
+          value={map}
+          options={hasPaperParameters(info.parameters) ? { ...OWN_MAPS, ...PAPER_MAPS } : OWN_MAPS}
+          onChange={(own) =>
+            set({
+              map: own,
+              space: undefined,
+              formulas: own === 'typed' ? (item.fit.formulas ?? parameters.map(quoteName)) : item.fit.formulas,
+            })
+          }
+        />
+        {(map === 'none' || map === 'auto') && (
+          <ParameterPicker choices={choices} chosen={parameters} onChange={(own) => set({ parameters: own })} />
+        )}
+        {map === 'typed' &&
+          [...formulas, ''].map((text, k) => (
+            <FormulaField
+              key={k}
+              live
+              label={`Normal parameter ${k + 1}`}
+              placeholder={text ? undefined : 'add another'}
+              value={text}
+              names={names}
+              onChange={(own) => setFormula(k, own)}
+            />
+          ))}
+        <Check
+          label="Pairwise fit only, as in the paper"
+          checked={Boolean(item.fit.pairwiseOnly)}
+          onChange={(pairwiseOnly) => set({ pairwiseOnly })}
+        />
+        {report && <Method report={report} />}
+      </Section>
+      <Section title="Figure">
+        {report && report.fit.map.forward.length > 0 && (
+          <Select
+            label="Show"
+            value={spaceOf(item.fit, report.fit)}
+            options={{ normal: 'Normal parameters', original: 'Original parameters' }}
+            onChange={(space) => set({ space })}
+          />
+        )}
+        <Select
+          label="Layout"
+          value={item.fit.layout ?? 'triangle'}
+          options={{ triangle: 'Triangle', grid: '1D grid' }}
+          onChange={(layout) => set({ layout })}
+        />
+        <Select
+          label="Contours"
+          value={item.fit.paperLevels ? 'paper' : 'usual'}
+          options={{ usual: '68% and 95%', paper: 'Δχ² = 2.3 and 6.17' }}
+          onChange={(own) => set({ paperLevels: own === 'paper' })}
+        />
+        <p className="hint">
+          Shading is the fit; lines are the chain. A coloured corner marks a panel that fits poorly.
+        </p>
+      </Section>
+    </>
+  );
+}

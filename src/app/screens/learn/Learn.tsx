@@ -1,0 +1,104 @@
+import { useState, useSyncExternalStore } from 'react';
+import { FigureView } from '../../components/FigureView';
+import { JobStatus } from '../../components/status';
+import { dataWorker } from '../../workspace/engine';
+import { useJob } from '../../workspace/use-job';
+import { LESSONS } from './lessons';
+
+function onHashChange(listener: () => void) {
+  window.addEventListener('hashchange', listener);
+  return () => window.removeEventListener('hashchange', listener);
+}
+
+function LessonPage({ id }: { id: string }) {
+  const lesson = LESSONS[id];
+  const [place, setPlace] = useState(0);
+  const [positions, setPositions] = useState<Record<string, number>>({});
+  const step = lesson.steps[place];
+  const values = Object.fromEntries(
+    Object.entries(lesson.sliders).map(([name, { start, shown = Number }]) => [name, shown(positions[name] ?? start)]),
+  );
+  const job = useJob(['lesson', id, values, step.sliders], (options) =>
+    lesson.view(dataWorker(), options, values, step),
+  );
+  return (
+    <>
+      <section className="lesson" aria-label="Lesson">
+        <nav className="lesson-list" aria-label="Lessons">
+          {Object.entries(LESSONS).map(([own, { title }], k) => (
+            <a
+              key={own}
+              href={`#learn/${own}`}
+              aria-label={title}
+              title={title}
+              aria-current={own === id ? 'page' : undefined}
+            >
+              Lesson {k + 1}
+            </a>
+          ))}
+        </nav>
+        <h1>{lesson.title}</h1>
+        <p aria-live="polite">{step.text}</p>
+        {step.sliders.map((name) => {
+          const {
+            label,
+            range: [min, max, size],
+            start,
+          } = lesson.sliders[name];
+          return (
+            <label key={name} className="slider">
+              <span>{label}</span>
+              <span aria-hidden="true">{values[name]}</span>
+              <input
+                type="range"
+                min={min}
+                max={max}
+                step={size}
+                value={positions[name] ?? start}
+                aria-valuetext={`${values[name]}`}
+                onChange={({ target }) => setPositions({ ...positions, [name]: target.valueAsNumber })}
+              />
+            </label>
+          );
+        })}
+        <dl>
+          {job.value?.readouts.flatMap(([label, value]) => [
+            <dt key={label}>{label}</dt>,
+            <dd key={`${label} value`}>{value}</dd>,
+          ])}
+        </dl>
+        <div className="buttons">
+          <button type="button" disabled={place === 0} onClick={() => setPlace(place - 1)}>
+            Back
+          </button>
+          <button type="button" className="quiet" onClick={() => setPositions({})}>
+            Reset sliders
+          </button>
+          <button
+            type="button"
+            className="primary"
+            disabled={place === lesson.steps.length - 1}
+            onClick={() => setPlace(place + 1)}
+          >
+            Next ({place + 1} of {lesson.steps.length})
+          </button>
+        </div>
+      </section>
+      <main className="stage">
+        <JobStatus jobs={[job]} />
+        <div className="panel side-by-side">
+          {(step.figures ?? [0]).map(
+            (k, slot) =>
+              job.value?.figures[k] && <FigureView key={slot} figure={job.value.figures[k]} name={`lesson_${id}`} />,
+          )}
+        </div>
+      </main>
+    </>
+  );
+}
+
+export default function Learn() {
+  const wanted = useSyncExternalStore(onHashChange, () => location.hash.replace('#learn/', ''));
+  const id = Object.keys(LESSONS).find((own) => own === wanted) ?? 'spectrum';
+  return <LessonPage key={id} id={id} />;
+}

@@ -1,0 +1,158 @@
+import { useMemo, useState } from 'react';
+import { fileName, warningsIn } from '../../../core/analyses/views';
+import { typesIn } from '../../../core/figures/band-plots';
+import {
+  correlationFigure,
+  errorRatioFigure,
+  foregroundFigure,
+  liteFigure,
+  shiftFigure,
+  shiftsFrom,
+} from '../../../core/figures/lite-plots';
+import { bandTable, nuisanceTable } from '../../../core/figures/result-tables';
+import type { Item } from '../../../core/formats/workspace';
+import type { LiteReport } from '../../../core/lite/reports';
+import { FigureOf } from '../../components/FigureView';
+import { Select } from '../../components/fields';
+import { EmptyScreen, Screen } from '../../components/Screen';
+import { JobStatus, Verdict } from '../../components/status';
+import { TableView } from '../../components/TableView';
+import { useDataInfo } from '../../workspace/queries';
+import { currentItem, useWorkspace } from '../../workspace/store';
+import { GibbsTab, MocksTab, ModelsTab, PosteriorsTab } from './checks';
+import { LiteSettings } from './LiteSettings';
+import { useLite } from './use-lite';
+
+const TABS = {
+  bands: 'Band powers',
+  changes: 'Changes',
+  errors: 'Errors',
+  correlations: 'Correlations',
+  foregrounds: 'Foregrounds',
+  numbers: 'Numbers',
+  validation: 'Validation',
+};
+const CHECKS = {
+  posteriors: 'Posteriors, lite against multi-frequency',
+  models: 'Best fits in three models, and the bias test',
+  mocks: 'Shifts over 1000 mocks',
+  gibbs: 'Gibbs sampler against the Hessian',
+};
+
+function Foregrounds({ report, stem }: { report: LiteReport; stem: string }) {
+  const types = typesIn(report.bins);
+  const [picked, setPicked] = useState('');
+  const type = types.find((own) => own === picked) ?? types[0];
+  return (
+    <>
+      <div className="prose">
+        <Select label="Spectrum" value={type} options={types.map((own) => [own, own] as const)} onChange={setPicked} />
+      </div>
+      <FigureOf name={`${stem}_foregrounds_${type}`} value={report} build={(own) => foregroundFigure(own, type)} />
+    </>
+  );
+}
+
+/** The best fits come first, since they take a moment where the others take many seconds. */
+function Validation({ item, report }: { item: Item; report: LiteReport }) {
+  const [check, setCheck] = useState<keyof typeof CHECKS>('models');
+  const Tab = { posteriors: PosteriorsTab, models: ModelsTab, mocks: MocksTab, gibbs: GibbsTab }[check];
+  return (
+    <>
+      <div className="prose">
+        <div className="buttons">
+          {(Object.keys(CHECKS) as (keyof typeof CHECKS)[]).map((own) => (
+            <button
+              type="button"
+              key={own}
+              title={CHECKS[own]}
+              aria-pressed={own === check}
+              onClick={() => setCheck(own)}
+            >
+              {{ posteriors: 'Posteriors', models: 'Best fits', mocks: '1000 mocks', gibbs: 'Gibbs sampler' }[own]}
+            </button>
+          ))}
+        </div>
+      </div>
+      <Tab item={item} notices={report.notices} />
+    </>
+  );
+}
+
+export default function Lite() {
+  const item = currentItem(useWorkspace(), ({ multiFrequency }) => multiFrequency);
+  const [tab, setTab] = useState<keyof typeof TABS>('bands');
+  const info = useDataInfo(item && { ...item, variant: undefined });
+  const lite = useLite(item, item?.lite, ['lite'], (worker, options, key) => worker.lite(options, key));
+  const changed = JSON.stringify(item?.lite) !== JSON.stringify(item?.baseline);
+  const baseline = useLite(
+    item,
+    item?.baseline,
+    changed || tab === 'changes' ? ['lite'] : undefined,
+    (worker, options, key) => worker.lite(options, key),
+  );
+  const report = lite.error ? undefined : lite.value;
+  // The curve is a guide to the eye: if no model fits, the band powers are shown without it.
+  const spectra = useLite(
+    item,
+    item?.lite,
+    report && !lite.pending && tab === 'bands' ? ['spectra'] : undefined,
+    (worker, options, key) => worker.liteSpectra(options, key),
+  );
+  const withSpectra = useMemo(
+    () => report && ([report, spectra.error ? undefined : spectra.value] as const),
+    [report, spectra.value, spectra.error],
+  );
+  const compared = useMemo(
+    () => report && baseline.value && ([report, baseline.value] as const),
+    [report, baseline.value],
+  );
+  if (!item)
+    return (
+      <EmptyScreen title="Lite">
+        Drop a multi-frequency candl data set here to reconstruct its CMB-only band powers.
+      </EmptyScreen>
+    );
+
+  const stem = fileName(item.name);
+  const largest =
+    changed && compared ? Math.max(0, ...shiftsFrom(...compared).map(({ shift }) => Math.abs(shift))) : undefined;
+  const notes = warningsIn(report?.notices ?? []);
+  return (
+    <Screen
+      title="Lite"
+      tabs={TABS}
+      tab={tab}
+      onTab={setTab}
+      status={
+        <>
+          {report && (
+            <Verdict grade={notes.length ? 'marginal' : 'good'}>
+              {report.data.length} bins to {report.bins.length} in {report.seconds.toFixed(2)} s: −ln L ={' '}
+              {report.negLogLike.toFixed(3)}, χ² = {report.chi2.toFixed(1)}.
+              {largest !== undefined && ` Largest shift from the baseline: ${largest.toFixed(2)}σ.`}
+            </Verdict>
+          )}
+          <JobStatus jobs={[info, lite, ...(tab === 'changes' ? [baseline] : [])]} />
+        </>
+      }
+      settings={info.value && <LiteSettings item={item} info={info.value} report={lite.value} changed={changed} />}
+    >
+      {tab === 'bands' && <FigureOf name={`${stem}_lite`} value={withSpectra} build={(own) => liteFigure(...own)} />}
+      {tab === 'changes' && !changed && (
+        <p className="prose hint">This is the baseline. Change the data or the model on the right to see what moves.</p>
+      )}
+      {tab === 'changes' && <FigureOf name={`${stem}_changes`} value={compared} build={(own) => shiftFigure(...own)} />}
+      {tab === 'errors' && <FigureOf name={`${stem}_errors`} value={report} build={errorRatioFigure} />}
+      {tab === 'correlations' && <FigureOf name={`${stem}_correlations`} value={report} build={correlationFigure} />}
+      {tab === 'foregrounds' && report && <Foregrounds report={report} stem={stem} />}
+      {tab === 'numbers' && report && (
+        <>
+          <TableView caption="CMB-only band powers" table={bandTable(report, notes)} />
+          <TableView caption="Nuisance parameters" table={nuisanceTable(report, notes)} />
+        </>
+      )}
+      {tab === 'validation' && report && <Validation item={item} report={report} />}
+    </Screen>
+  );
+}

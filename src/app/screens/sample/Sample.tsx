@@ -1,0 +1,174 @@
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import type { LiveFrame } from '../../../core/analyses/data-session';
+import { sampleRequest } from '../../../core/analyses/views';
+import { keyOf } from '../../../core/chains/quantities';
+import { bandPowerFigure } from '../../../core/figures/band-plots';
+import { traceFigure } from '../../../core/figures/check-plots';
+import type { Figure } from '../../../core/figures/figure';
+import { chi2Table } from '../../../core/figures/result-tables';
+import { stampsFor } from '../../../core/figures/stamps';
+import { parameterCell, significant } from '../../../core/figures/tables';
+import { describeTension } from '../../../core/normal/tension';
+import { describeStatus } from '../../../core/sampling/trace';
+import { FigureOf } from '../../components/FigureView';
+import { EmptyScreen, Screen } from '../../components/Screen';
+import { Fault, JobStatus, Verdict } from '../../components/status';
+import { TableView } from '../../components/TableView';
+import { dataWorkerWith } from '../../workspace/engine';
+import { arrivals } from '../../workspace/intake';
+import { go, useWorkspace } from '../../workspace/store';
+import { useJob } from '../../workspace/use-job';
+import { startSampling, stopSampling, useSampler } from './run';
+import { SampleSettings } from './SampleSettings';
+
+const TABS = { bands: 'Band powers', posterior: 'Posterior', traces: 'Traces', best: 'Best fit' };
+
+function posteriorFigure({ densities }: LiveFrame, stamps: string[]): Figure {
+  const keys = densities.axes.map(({ parameter }) => keyOf(parameter));
+  return {
+    kind: 'posteriors',
+    layout: 'triangle',
+    titles: true,
+    keys,
+    layers: [{ name: 'Posterior', colour: 0, filled: true, dash: 'solid', densities }],
+    stamps,
+  };
+}
+
+export default function Sample() {
+  const workspace = useWorkspace();
+  const request = useMemo(() => sampleRequest(workspace), [workspace]);
+  const { controller, progress, frame, error, result } = useSampler();
+  const [chosenTab, setTab] = useState<keyof typeof TABS>();
+  const any = request.items.length > 0;
+  const best = useJob(any ? ['best fit', request] : undefined, async (options) =>
+    (await dataWorkerWith(request.items)).bestFit(options, request),
+  );
+  const tensions = useJob(any ? ['tensions', request.items] : undefined, async (options) =>
+    (await dataWorkerWith(request.items)).tensions(options, request.items),
+  );
+  const report = best.error ? undefined : best.value;
+  const ready = Boolean(report) && !best.pending;
+
+  const startIfNew = useEffectEvent(() => {
+    if (arrivals.unsampled) void startSampling(request);
+    arrivals.unsampled = false;
+  });
+  useEffect(() => {
+    if (ready) startIfNew();
+  }, [ready, report]);
+  if (!workspace.items.some(({ source }) => source.kind !== 'chain')) {
+    return (
+      <EmptyScreen title="Sample">
+        Drop band powers, BAO distances or saved normal fits here to sample their posterior.
+      </EmptyScreen>
+    );
+  }
+
+  const tab = chosenTab ?? (frame ? 'posterior' : report?.bands.length === 0 ? 'best' : 'bands');
+  const stamps = stampsFor(report?.notices ?? []);
+  const status = frame?.status;
+  const start = () => {
+    setTab(tab === 'traces' ? tab : undefined);
+    void startSampling(request);
+  };
+  const controls = (
+    <div className="run-controls">
+      <button
+        type="button"
+        className="primary"
+        disabled={!ready && !controller}
+        onClick={controller ? stopSampling : start}
+      >
+        {controller ? 'Stop' : frame ? 'Continue' : 'Sample'}
+      </button>
+      {controller ? (
+        <progress aria-label={progress?.stage ?? 'Sampling'} value={progress?.fraction} />
+      ) : (
+        result &&
+        workspace.items.some(({ id }) => id === result.id) && (
+          <>
+            <button type="button" onClick={() => go('explore', result.id)}>
+              Explore it
+            </button>
+            <button type="button" onClick={() => go('fit', result.id)}>
+              Fit it
+            </button>
+          </>
+        )
+      )}
+    </div>
+  );
+  const settled = controller
+    ? `${progress?.stage ?? 'Starting'}…`
+    : status?.converged
+      ? 'Converged:'
+      : 'Stopped before converging:';
+  return (
+    <Screen
+      title="Sample"
+      tabs={TABS}
+      tab={tab}
+      onTab={setTab}
+      status={
+        <>
+          {(controller ?? status) && (
+            <Verdict grade={!controller && status?.converged ? 'good' : 'marginal'}>
+              {settled} {status && describeStatus(status)}
+            </Verdict>
+          )}
+          {tensions.value?.map((tension) => (
+            <Verdict
+              key={tension.names.join()}
+              grade={tension.sigma > 3 ? 'bad' : tension.sigma > 2 ? 'marginal' : 'good'}
+            >
+              {describeTension(tension)}
+            </Verdict>
+          ))}
+          {error && <Fault retry={false}>{error}</Fault>}
+          <JobStatus jobs={[best]} />
+        </>
+      }
+      settings={
+        <>
+          {controls}
+          <SampleSettings report={best.value} status={status} />
+        </>
+      }
+    >
+      {!any && <p className="prose hint">Tick the data to use.</p>}
+      {tab === 'bands' &&
+        report &&
+        (report.bands.length ? (
+          <FigureOf
+            name="band_powers"
+            value={report}
+            build={({ bands, spectra }) => bandPowerFigure(bands, spectra, stamps)}
+          />
+        ) : (
+          <p className="prose hint">These data have no band powers.</p>
+        ))}
+      {(tab === 'posterior' || tab === 'traces') && !frame && any && (
+        <p className="prose hint">
+          {controller ? 'The chains are tuning their steps.' : 'Press Sample to run the chains.'}
+        </p>
+      )}
+      {tab === 'posterior' && <FigureOf name="posterior" value={frame} build={(own) => posteriorFigure(own, stamps)} />}
+      {tab === 'traces' && <FigureOf name="traces" value={frame} build={({ traces }) => traceFigure(traces, stamps)} />}
+      {tab === 'best' && report && (
+        <>
+          {report.chi2.some(({ points }) => points) && (
+            <TableView caption="χ² at the best fit" table={chi2Table(report.chi2)} />
+          )}
+          <TableView
+            caption="Best fit"
+            table={{
+              header: ['Parameter', 'Value'],
+              rows: report.parameters.map((own) => [parameterCell(own), significant(own.value, 6)]),
+            }}
+          />
+        </>
+      )}
+    </Screen>
+  );
+}

@@ -1,0 +1,39 @@
+import { create } from 'zustand';
+import { messageOf, warning } from '../../core/errors';
+import type { Progress } from '../../core/job';
+import { isCancelled, type JobOptions } from '../../workers/jobs';
+import { BY_USER } from './engine';
+import { say } from './store';
+
+export interface Task {
+  title: string;
+  progress?: Progress;
+  cancel: () => void;
+}
+
+export const useTasks = create<{ tasks: Map<AbortController, Task> }>(() => ({ tasks: new Map() }));
+
+/** Runs something that the user started, with progress and a way to cancel. A failure becomes a message. */
+export async function task(title: string, work: (options: JobOptions) => Promise<unknown>): Promise<void> {
+  const controller = new AbortController();
+  const show = (progress?: Progress) =>
+    useTasks.setState(({ tasks }) => ({
+      tasks: new Map(tasks).set(controller, { title, progress, cancel: () => controller.abort(BY_USER) }),
+    }));
+  show();
+  try {
+    await work({ signal: controller.signal, onProgress: show });
+  } catch (error) {
+    if (!isCancelled(error) && !controller.signal.aborted) say(warning(messageOf(error)));
+  } finally {
+    useTasks.setState(({ tasks }) => ({ tasks: new Map([...tasks].filter(([own]) => own !== controller)) }));
+  }
+}
+
+export function download(name: string, content: BlobPart, type = 'application/octet-stream'): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([content], { type }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

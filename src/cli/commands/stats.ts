@@ -1,0 +1,92 @@
+import { warningsIn } from '../../core/analyses/views';
+import { indexOf } from '../../core/chains/chain';
+import { covarianceOf } from '../../core/chains/moments';
+import { count } from '../../core/errors';
+import { diagnosticsTable } from '../../core/figures/result-tables';
+import { constraintsTable, TABLE_FORMATS, type TableFormat } from '../../core/figures/tables';
+import { prettyJson } from '../../core/formats/documents';
+import { correlationOf, sum, toRows } from '../../core/numerics/matrix';
+import { type ChainOptions, openRuns } from '../inputs';
+import { writeChain } from '../output';
+import { checkpoint, print } from '../terminal';
+
+export interface StatsOptions extends ChainOptions {
+  json?: boolean;
+  params?: string[];
+  table: TableFormat;
+  tests?: boolean;
+  export?: string;
+}
+
+/** Beyond this, the matrix would dwarf the rest of the output; --params chooses a smaller one. */
+const MAX_CORRELATED = 300;
+
+export async function stats(path: string, options: StatsOptions): Promise<void> {
+  const [{ name, session, settings, info }] = await openRuns(path, options, true);
+  const chain = await session.chain(settings);
+  const indices = options.params?.map((own) => indexOf(chain, own)) ?? [...chain.parameters.keys()];
+  const all = await session.constraints(settings, checkpoint);
+  const constraints = indices.map((index) => all[index]);
+  const convergence = await session.convergence(settings, checkpoint);
+  const tests = options.tests ? await session.diagnostics(settings, checkpoint) : undefined;
+  if (options.export) writeChain(options.export, await session.files(settings));
+
+  if (!options.json) {
+    const format = TABLE_FORMATS[options.table];
+    if (options.table !== 'text')
+      return print(format(constraintsTable(constraints, [`${convergence.headline}.`, ...warningsIn(info.notices)])));
+    const verdict = [
+      `${convergence.headline}.`,
+      ...convergence.findings.map(({ text }) => `  ${text}`),
+      ...(convergence.advice ? [`  ${convergence.advice}`] : []),
+    ];
+    const parts = [
+      `${name}: ${info.format}, ${count(info.rows, 'row')} in ${count(info.chains, 'chain')}`,
+      format(constraintsTable(constraints)),
+      verdict.join('\n'),
+    ];
+    return print([...parts, ...(tests ? [format(diagnosticsTable(tests))] : [])].join('\n\n'));
+  }
+  const correlated = indices.filter((index) => !all[index].fixed && !all[index].missing).slice(0, MAX_CORRELATED);
+  return print(
+    prettyJson({
+      name,
+      format: info.format,
+      sampler: info.sampler,
+      rows: info.rows,
+      chains: info.chains,
+      total_weight: sum(chain.weights),
+      r_minus_1: convergence.rMinusOne,
+      effective_samples: convergence.effectiveSize,
+      convergence: {
+        grade: convergence.grade,
+        headline: convergence.headline,
+        findings: convergence.findings,
+        advice: convergence.advice,
+      },
+      constant_parameters: constraints.filter(({ fixed }) => fixed).map((own) => own.name),
+      parameters: constraints
+        .filter(({ fixed }) => !fixed)
+        .map(({ name: own, label, derived, lower, upper, mean, sd, limits, best, effectiveSize, missing }) => {
+          return {
+            name: own,
+            label,
+            derived,
+            bounds: [lower, upper],
+            mean,
+            sd,
+            limits,
+            best,
+            effective_samples: effectiveSize,
+            missing,
+          };
+        }),
+      correlation: {
+        names: correlated.map((index) => all[index].name),
+        matrix: correlated.length ? toRows(correlationOf(covarianceOf(chain, correlated).covariance)) : [],
+      },
+      tests,
+      notices: info.notices,
+    }),
+  );
+}

@@ -1,0 +1,164 @@
+#!/usr/bin/env node
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { MODEL_IDS } from '../core/cosmology/models';
+import { messageOf } from '../core/errors';
+import { bounds, gaussians, names, values, verbatim, whole, withChainOptions } from './options';
+import { tell } from './terminal';
+
+const choice = (flags: string, description: string, choices: readonly string[]) =>
+  new Option(flags, description).choices(choices).default(choices[0]);
+const SELECT = [
+  '--select <hint>',
+  'keep or drop bins, as in “TT only” or “ell>2000 remove” (repeatable)',
+  verbatim,
+] as const;
+const PRIOR = [
+  '--prior <name=mean,sd>',
+  'a Gaussian prior on a parameter or formula, replacing any; sd 0 fixes it; name=none removes it (repeatable)',
+  gaussians,
+] as const;
+const SEED = ['--seed <n>', 'the random seed', whole(0), 1] as const;
+const VARIANT = ['--variant <name>', 'a variant of the data, such as lite or low_ell'] as const;
+
+// Each command loads only the code that it runs.
+const program = new Command('normalite')
+  .description(
+    'Explore CMB likelihoods. A path is a file, a folder, a zip or a chain root.\nWith no command, serves the app on 127.0.0.1 with the given paths loaded.',
+  )
+  .version(version)
+  .enablePositionalOptions()
+  .argument('[paths...]', 'chains, band powers, fits or a workspace')
+  .option('--port <n>', 'the port (default: any that is free)', whole(0, 65_535))
+  .option('--no-open', 'do not start a browser')
+  .action(async (paths, options) => (await import('./commands/serve')).serve(paths, { port: 0, ...options }));
+
+withChainOptions(program.command('stats').description('constraints and convergence of a chain').argument('<path>'))
+  .option('--params <a,b>', 'only these parameters', names)
+  .option('--json', 'print JSON')
+  .addOption(choice('--table <format>', 'how to print the table', ['text', 'latex', 'markdown', 'csv']))
+  .option('--tests', 'add Raftery–Lewis, Heidelberger–Welch and the limits’ Monte Carlo errors')
+  .option('--export <root>', 'write the chain, as changed, in GetDist’s format')
+  .action(async (path, options) => (await import('./commands/stats')).stats(path, options));
+
+withChainOptions(program.command('plot').description('a triangle plot of one or more chains').argument('<paths...>'))
+  .option('--params <a,b>', 'the parameters to plot', names)
+  .option('--fit <file>', 'draw this normal fit as shading under the chains')
+  .addOption(
+    choice('--layout <layout>', 'a triangle, one 2D panel, or a grid of 1D curves', ['triangle', 'pair', 'grid']),
+  )
+  .option('--titles', 'quote the 68% limits over each curve')
+  .addOption(choice('--columns <width>', 'the width, in a journal’s columns', ['two', 'one']))
+  .requiredOption('--out <file>', 'an .svg or .pdf file')
+  .action(async (paths, options) => (await import('./commands/plot')).plot(paths, options));
+
+withChainOptions(
+  program.command('fit').description('fit a Gaussian to a chain, in normal parameters').argument('<path>'),
+)
+  .option('--params <a,b>', 'the parameters to fit (default: the sampled cosmological ones)', names)
+  .addOption(
+    choice('--map <map>', 'the normal parameters', [
+      'none',
+      'auto',
+      'chu2003',
+      'chu2003-tau',
+      'chu2003-damping',
+      'kosowsky',
+    ]),
+  )
+  .option('--formula <formula>', 'instead, one normal parameter (repeat for each)', verbatim)
+  .option('--pairwise-only', 'keep the paper’s pairwise fit even where the prior cuts into it')
+  .option('--python <file>', 'also write the fit as a NumPy module')
+  .requiredOption('--out <file>', 'the fit, as JSON')
+  .action(async (path, options) => (await import('./commands/fit')).fit(path, options));
+
+program
+  .command('draw')
+  .description('draw a chain from a normal fit')
+  .argument('<fit>')
+  .requiredOption('--rows <n>', 'how many rows', whole(2))
+  .option(...SEED)
+  .option('--derived', 'add the normal parameters, and what the emulator derives (σ8, age)')
+  .requiredOption('--out <root>', 'the chain’s root, in GetDist’s format')
+  .action(async (path, options) => (await import('./commands/fit')).draw(path, options));
+
+program
+  .command('spectrum')
+  .description('emulated spectra: rows of ℓ TT TE EE, as D_ℓ in μK² (chu2003 has TT only)')
+  .addOption(choice('--model <model>', 'the cosmological model', MODEL_IDS))
+  .option('--set <name=value>', 'a parameter; the rest take Planck’s values (repeatable)', values)
+  .option('--bb', 'add a column of lensed BB')
+  .action(async (options) => (await import('./commands/spectrum')).spectrum(options));
+
+program
+  .command('loglike')
+  .description('the likelihood of a spectrum')
+  .argument('<data...>')
+  .option(...VARIANT)
+  .option(...SELECT)
+  .requiredOption('--spectrum <file>', 'rows of ℓ TT TE EE, as D_ℓ in μK²')
+  .option('--set <name=value>', 'a nuisance parameter; the rest take their priors’ centres (repeatable)', values)
+  .option('--recipe', 'treat the 2002 experiments as Chu et al. did, and not as their files say')
+  .option('--json', 'print JSON')
+  .action(async (paths, options) => (await import('./commands/loglike')).loglike(paths, options));
+
+program
+  .command('sample')
+  .description('sample the posterior of band powers, BAO and normal fits together')
+  .argument('<data...>')
+  .option(...VARIANT)
+  .option(...SELECT)
+  .addOption(
+    new Option('--model <model>', 'the cosmological model; none combines fits alone')
+      .choices([...MODEL_IDS, 'none'])
+      .makeOptionMandatory(),
+  )
+  .option(...PRIOR)
+  .option('--bound <name=lower,upper>', 'narrow a flat prior; leave one out for none (repeatable)', bounds)
+  .option('--no-recipe', 'with chu2003, treat the 2002 experiments as their files say')
+  .addOption(
+    choice('--sampler <sampler>', 'a normal fit as the proposal, or the paper’s Metropolis', ['normal', 'metropolis']),
+  )
+  .option('--ess <n>', 'effective samples of the slowest parameter to stop at', whole(10, 10_000_000))
+  .option('--steps <n>', 'instead, stop after this many steps', whole(1000, 100_000_000))
+  .option(...SEED)
+  .requiredOption('--out <root>', 'the chain’s root, in GetDist’s format')
+  .action(async (paths, options) => (await import('./commands/sample')).sample(paths, options));
+
+program
+  .command('lite')
+  .description('reconstruct CMB-only band powers from a multi-frequency candl data set')
+  .argument('<data>')
+  .option(...SELECT)
+  .option('--without <foreground>', 'switch a foreground off, by its descriptor (repeatable)', verbatim)
+  .option(...PRIOR)
+  .option('--from-full', 'start from the full variant, even if there is one made for reconstruction')
+  .addOption(
+    new Option(
+      '--calibration <centre>',
+      'centre the lite calibration prior on the fit (default), or on 1 as the paper does',
+    ).choices(['fitted', 'unity']),
+  )
+  .option('--figures', 'also write the paper’s figures')
+  .option('--validate', 'compare cosmological fits with the multi-frequency ones')
+  .option('--mocks <n>', 'make that comparison on this many mocks', whole(2, 100_000))
+  .option(...SEED)
+  .requiredOption('--out <folder>', 'the lite likelihood, as a candl folder')
+  .option('--json', 'print JSON')
+  .action(async (path, options) => (await import('./commands/lite')).lite(path, options));
+
+program
+  .command('run')
+  .description('redo a saved workspace’s figures and tables')
+  .argument('<workspace>')
+  .option('--data <folder>', 'where to look for files that were not saved in it (default: beside it)')
+  .requiredOption('--out <folder>', 'where to write them')
+  .action(async (path, options) => (await import('./commands/run')).run(path, options));
+
+// A reader such as head may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+program.parseAsync().catch((error: unknown) => {
+  tell(`normalite: ${messageOf(error)}`);
+  process.exitCode = 1;
+});

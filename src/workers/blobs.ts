@@ -1,0 +1,53 @@
+import { theoriesFrom } from '../core/analyses/theories';
+import { fileError } from '../core/errors';
+import { CHUNK_BYTES, type SourceFile } from '../core/formats/files';
+
+/** A file as the page keeps it. A Blob passes to a worker without being copied. */
+export interface DroppedFile {
+  path: string;
+  blob: Blob;
+}
+
+export function blobFile({ path, blob }: DroppedFile): SourceFile {
+  const read = (start: number, length: number) =>
+    blob
+      .slice(start, start + length)
+      .arrayBuffer()
+      .then(
+        (buffer) => new Uint8Array(buffer),
+        () => undefined,
+      );
+  return {
+    path,
+    size: blob.size,
+    async *chunks(chunkBytes = 4 * CHUNK_BYTES) {
+      // The next chunk is read while this one is parsed.
+      for (let start = 0, next = read(0, chunkBytes); start < blob.size; ) {
+        const chunk = await next;
+        if (!chunk)
+          throw fileError(path, 'cannot be read: it has changed or moved since it was dropped. Drop it again.');
+        start += chunkBytes;
+        if (start < blob.size) next = read(start, chunkBytes);
+        yield chunk;
+      }
+    },
+  };
+}
+
+export async function toDropped(files: readonly SourceFile[]): Promise<DroppedFile[]> {
+  const dropped: DroppedFile[] = [];
+  for (const file of files) {
+    const parts: Blob[] = [];
+    for await (const chunk of file.chunks()) parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
+    dropped.push({ path: file.path, blob: new Blob(parts) });
+  }
+  return dropped;
+}
+
+/** `base` is the page's own address, since a worker's differs between development and a build. */
+export const theoriesAt = (base: () => string) =>
+  theoriesFrom(async (name) => {
+    const response = await fetch(new URL(`emulators/${name}.bin`, base()));
+    if (!response.ok) throw new Error(`The ${name} emulator could not be loaded (${response.status})`);
+    return new Uint8Array(await response.arrayBuffer());
+  });

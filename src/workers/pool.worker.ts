@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { poolApi } from './pool-api';
+
+expose(poolApi);

@@ -1,0 +1,65 @@
+import react from '@vitejs/plugin-react';
+import type { Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
+import { defineConfig } from 'vitest/config';
+
+/** The only hosts beyond the page's own are those that a catalogue download may use. plotly sets styles inline. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self'",
+  "img-src 'self' data: blob:",
+  "connect-src 'self' https://raw.githubusercontent.com http://127.0.0.1:* http://localhost:*",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** In builds only, since the development server runs scripts inline. */
+const contentSecurityPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY }, injectTo: 'head-prepend' },
+  ],
+};
+
+// MathJax would otherwise bundle a second font.
+const resolve = { alias: [{ find: /^#default-font/, replacement: '@mathjax/mathjax-tex-font/mjs' }] };
+
+export default defineConfig(({ isSsrBuild }) =>
+  isSsrBuild
+    ? {
+        resolve,
+        publicDir: false,
+        logLevel: 'warn',
+        ssr: { noExternal: true, external: ['h5wasm', 'open', 'pdfkit'] },
+        build: {
+          outDir: 'dist/cli',
+          target: 'node20',
+          rolldownOptions: {
+            input: { main: 'src/cli/main.ts', worker: 'src/cli/worker.ts' },
+            output: { chunkFileNames: '[name]-[hash].js' },
+          },
+        },
+      }
+    : {
+        resolve,
+        base: './',
+        logLevel: 'warn',
+        define: { global: 'globalThis' },
+        plugins: [
+          react(),
+          contentSecurityPolicy,
+          VitePWA({
+            manifest: false,
+            injectRegister: false,
+            workbox: { globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 8e6, clientsClaim: true },
+          }),
+        ],
+        worker: { format: 'es' },
+        build: { outDir: 'dist/app', chunkSizeWarningLimit: 6000 },
+        test: { include: ['test/**/*.test.js'], testTimeout: 120_000, hookTimeout: 120_000, isolate: false },
+      },
+);
