@@ -1,6 +1,6 @@
 import type { Ingredient } from '../core/analyses/combining';
 import { describeData } from '../core/analyses/data-session';
-import { usualChoice } from '../core/analyses/views';
+import { hasWholeRecipe, usualChoice } from '../core/analyses/views';
 import { InputError, info } from '../core/errors';
 import { readData } from '../core/formats/data';
 import { readFit } from '../core/formats/fit-file';
@@ -25,21 +25,27 @@ export async function openData(
   }
   const ingredients: Ingredient[] = [];
   for (const { set, sources } of found) {
-    const own = [];
-    for (const source of sources) {
-      own.push(
-        await (source.kind === 'fit'
+    const read = await Promise.allSettled(
+      sources.map((source) =>
+        source.kind === 'fit'
           ? readFit(set.require(source.path))
           : readData(
               set,
               source,
               source.variants.find((name) => name === variant),
               checkpoint,
-            )),
-      );
-    }
-    const chosen = usualChoice(own.map(describeData));
-    const left = sources.filter((_, k) => !chosen[k]).map(({ name }) => name);
+            ),
+      ),
+    );
+    const own = read.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+    const infos = own.map(describeData);
+    const failure = read.find((result) => result.status === 'rejected');
+    // Where the paper's six are taken, what else the folder holds does not matter.
+    if (failure && !hasWholeRecipe(infos)) throw failure.reason;
+    const chosen = usualChoice(infos);
+    const left = sources
+      .filter((_, k) => read[k].status === 'rejected' || !chosen[own.indexOf(read[k].value)])
+      .map(({ name }) => name);
     if (left.length)
       showNotices([
         info(

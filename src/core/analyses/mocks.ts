@@ -37,7 +37,7 @@ export interface Mock {
   negLogLike: number;
 }
 
-const TOLERANCE = 1e-6;
+const TOLERANCE = 1e-5;
 const MAX_STEPS = 60;
 
 /** Newton's method with a fixed inverse Hessian, which serves every mock. A step towards a bound goes only part of the way. */
@@ -64,21 +64,34 @@ function descend(
   return x;
 }
 
-/** Fits any data near `centre`: first under an expansion about the centre, then under one whose slope is exact at that result. */
+type Minimiser = (approximate: NoiseModel, start?: Float64Array) => { x: Float64Array; model: Float64Array };
+
+/**
+ * Fits any data near `centre`: first under an expansion about the centre, then under one that has the exact value and the exact
+ * slope of χ² at that result. The determinant's slope, which is small and would cost an inverse, stays linear in the model.
+ */
 function fitter(noise: Noise, centre: Float64Array) {
-  const { hessian, gradient } = expansionAt(centre, noiseModel({ ...noise, data: centre }).at(centre));
-  const quadratic = quadraticNoise(hessian);
+  const expansion = expansionAt(centre, noiseModel({ ...noise, data: centre }).at(centre));
+  const quadratic = quadraticNoise(expansion.hessian);
   const fixed = new FixedCovariance(covarianceAt(noise, centre));
-  return (
-    data: Float64Array,
-    minimise: (approximate: NoiseModel, start?: Float64Array) => { x: Float64Array; model: Float64Array },
-  ) => {
-    const pull = fixed.against(data).at(centre).gradient();
+  const determinantSlope = (model: Float64Array) => {
+    const misfit = fixed.against(centre).at(model).gradient();
+    return quadratic(expansion)
+      .at(model)
+      .gradient()
+      .map((value, i) => value - misfit[i]);
+  };
+  const add = (a: Float64Array, b: Float64Array) => a.map((value, i) => value + b[i]);
+  return (data: Float64Array, minimise: Minimiser) => {
+    const own = fixed.against(data);
     const first = minimise(
-      quadratic({ model: centre, value: 0, gradient: gradient.map((value, i) => value + pull[i]) }),
+      quadratic({ model: centre, value: 0, gradient: add(expansion.gradient, own.at(centre).gradient()) }),
     );
-    const exact = noise.beam ? noiseModel({ ...noise, data }).at(first.model) : fixed.against(data).at(first.model);
-    const corrected = quadratic({ model: first.model, value: exact.value, gradient: exact.gradient() });
+    const exact = (noise.beam ? noiseModel({ ...noise, data }) : own).at(first.model);
+    const gradient = exact.misfitGradient
+      ? add(exact.misfitGradient(), determinantSlope(first.model))
+      : exact.gradient();
+    const corrected = quadratic({ model: first.model, value: exact.value, gradient });
     const { x, model } = minimise(corrected, first.x);
     return { x, value: corrected.value(model) };
   };
@@ -107,6 +120,9 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
       report: (x: Float64Array) => [...program.evaluate(x)],
     };
   });
+
+  fullSide.posterior.expandShapesAbout(full.x);
+  objective.model.expandShapesAbout(reconstruction.x);
 
   function liteFit(powers: Float64Array, centres: number[]): number[] {
     const own = liteCovariance.against(powers);

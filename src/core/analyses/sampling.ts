@@ -68,7 +68,7 @@ export class Sampling {
   }
 
   private async walkContext(checkpoint: Checkpoint): Promise<WalkContext> {
-    const { fit } = await this.findBestFit(checkpoint);
+    const { x, fit } = await this.findBestFit(checkpoint);
     // The emulator has absorbed the CMB's windows, so workers are spared them.
     const bands = this.problem.bands.map((band) => ({
       ...band,
@@ -76,6 +76,7 @@ export class Sampling {
     }));
     return (this.context ??= {
       problem: { ...this.problem, bands },
+      centre: x,
       expansions: bands.map(({ noise }, k) => noise.beam && expansionAt(fit.bands[k].model, fit.bands[k].fit)),
     });
   }

@@ -1,13 +1,14 @@
+import { Analysis } from '../chains/analysis';
+import { type ChainTable, chainOf, evaluateOn, parameter } from '../chains/chain';
 import { type Gaussian, gaussianOf } from '../chains/moments';
-import { insideAll } from '../formula/cut';
-import { Program } from '../formula/program';
 import type { Checkpoint } from '../job';
 import type { Problem } from '../likelihoods/problem';
-import { fitCutGaussian } from '../normal/cut-gaussian';
-import { drawGaussian } from '../normal/gaussian-draws';
-import { cholesky } from '../numerics/cholesky';
+import type { FittedProposal } from '../normal/proposal';
+import { mappingOn } from '../normal/search/held-out';
+import { asChain, thinnedTo } from '../normal/search/training';
+import { triangularMapper } from '../normal/search/triangular';
+import { cholesky, tryCholesky } from '../numerics/cholesky';
 import { range, sum } from '../numerics/matrix';
-import { Random } from '../numerics/random';
 import { mixingOf, type Trace, tableOf } from '../sampling/trace';
 import { addTallies, bestScale, blend, scaleLadder } from '../sampling/tuning';
 import type { Moves, Round } from '../sampling/walker';
@@ -15,7 +16,7 @@ import type { Moves, Round } from '../sampling/walker';
 /** How the kept samples are drawn. It is frozen before the first is kept. */
 export interface Kernel {
   moves: Moves;
-  proposal?: Gaussian;
+  proposal?: FittedProposal;
   thin: number;
 }
 
@@ -57,8 +58,38 @@ export async function tuneMetropolis(problem: Problem, laplace: Gaussian, step: 
 }
 
 const MAX_PILOTS = 7;
-/** The Laplace approximation is kept if this many of its proposals are accepted: a fit to a short pilot would be noisier. */
+/** A proposal of which this many draws are accepted is kept: a fit to a short pilot would be noisier. */
 const GOOD_ACCEPTANCE = 0.8;
+const MAP_ROWS = 3000;
+
+/** A normal fit of the pilot rows, through a triangular map in the coordinates' own order. */
+async function mappedProposal(
+  table: ChainTable,
+  effectiveSize: number,
+  checkpoint: Checkpoint,
+): Promise<FittedProposal | undefined> {
+  const analysis = new Analysis(chainOf(table));
+  const marginals = await analysis.forAll(analysis.marginal, checkpoint);
+  const training = thinnedTo(
+    { ...table, edges: marginals.map(({ edges }) => edges), extents: marginals, effectiveSize },
+    MAP_ROWS,
+  );
+  const order = range(0, marginals.length);
+  const mapping = mappingOn(
+    await (
+      await triangularMapper(
+        training,
+        order.map(() => 1),
+      )
+    )(order, checkpoint),
+    training,
+  );
+  const fit = gaussianOf(
+    mapping.normal.map((expression) => evaluateOn(asChain(training), expression)),
+    training.weights,
+  );
+  return tryCholesky(fit.covariance) && { ...fit, map: mapping.map };
+}
 
 /** Section 6 of Chu et al. (2003): short pilot runs are fitted, and the normal fit becomes the proposal. */
 export async function tuneNormalProposal(
@@ -69,48 +100,60 @@ export async function tuneNormalProposal(
 ): Promise<Kernel & { stepsPerSample: number }> {
   const size = problem.coordinates.length;
   const scales = scaleLadder(size).slice(3, 6);
-  const cuts = new Program(
-    [insideAll(problem.cuts)],
-    problem.coordinates.map(({ name }) => name),
-  );
-  const inside = (columns: Float64Array[]) => cuts.evaluateColumns(columns, columns[0].length)[0];
   const trace: Trace = [];
-  let [moments, proposal] = [laplace, laplace];
+  let moments = laplace;
   let localShare = 0.15;
-  for (let pilot = 1, steps = 50 * size; ; pilot++, steps *= 2) {
-    const moves = { factor: cholesky(moments.covariance), scales, localShare };
-    const rounds = await step({ moves, proposal, thin: 1 }, steps, 'Pilot run');
+  let pilots = 0;
+
+  async function pilot(proposal: FittedProposal, steps: number) {
+    const rounds = await step(
+      { moves: { factor: cholesky(moments.covariance), scales, localShare }, proposal, thin: 1 },
+      steps,
+      'Pilot run',
+    );
     const { accepted, tried } = addTallies(rounds.map(({ independent }) => independent));
     // The first pilot holds the walk in from the starting points; later ones are pooled.
-    for (const c of range(0, rounds.length)) trace[c] = [...(pilot > 2 ? trace[c] : []), rounds[c].rows];
-    const measured = measure(trace, problem);
-    const good = accepted > GOOD_ACCEPTANCE * tried;
-    const enough = good || pilot === MAX_PILOTS || (pilot > 1 && measured.effectiveSize > 40 * size);
-    if (!good) proposal = moments = blend(moments, measured, measured.effectiveSize);
-    localShare = Math.min(0.5, Math.max(0.02, 0.5 - accepted / tried));
-    if (!enough) continue;
-
-    if (!good && sum(inside(drawGaussian(moments, 2000, Random.seeded(1)))) < 0.95 * 2000) {
-      const cut = await fitCutGaussian(
-        moments,
-        Math.min(500, measured.effectiveSize + 20),
-        moments,
-        inside,
-        checkpoint,
-      );
-      // Draws outside the cuts cost little, but they are rejected steps all the same.
-      if (cut.kept > 0.3) proposal = cut;
-    }
-    const frozen = {
+    pilots++;
+    for (const c of range(0, rounds.length)) trace[c] = [...(pilots > 2 ? trace[c] : []), rounds[c].rows];
+    const own = measure(
+      rounds.map(({ rows }) => [rows]),
+      problem,
+    );
+    const acceptance = accepted / tried;
+    localShare = Math.min(0.5, Math.max(0.02, 0.5 - acceptance));
+    const moves = {
       factor: cholesky(moments.covariance),
       scales: [bestScale(scales, ladderTallies(rounds))],
       localShare,
     };
     return {
-      moves: frozen,
-      proposal: { mean: proposal.mean, covariance: proposal.covariance },
-      thin: 1,
-      stepsPerSample: measured.steps / Math.max(1, measured.effectiveSize),
+      acceptance,
+      kernel: { moves, proposal, thin: 1, stepsPerSample: own.steps / Math.max(1, own.effectiveSize) },
     };
   }
+
+  let steps = 50 * size;
+  let best = await pilot(laplace, steps);
+  let measured = measure(trace, problem);
+  while (
+    best.acceptance < GOOD_ACCEPTANCE &&
+    pilots < MAX_PILOTS &&
+    (pilots < 2 || measured.effectiveSize < 40 * size)
+  ) {
+    moments = blend(moments, measured, measured.effectiveSize);
+    steps *= 2;
+    best = await pilot(moments, steps);
+    measured = measure(trace, problem);
+  }
+  // A Gaussian that is seldom accepted is missing a curve or an edge. Each mapped pilot reaches further into the tails than the last.
+  for (let round = 0; round < 2 && best.acceptance < GOOD_ACCEPTANCE && measured.effectiveSize > 10 * size; round++) {
+    moments = blend(moments, measured, measured.effectiveSize);
+    const parameters = problem.coordinates.map(({ name, lower, upper }) => parameter(name, { lower, upper }));
+    const proposal = await mappedProposal(tableOf(trace, parameters), 2 * measured.effectiveSize, checkpoint);
+    const next = proposal && (await pilot(proposal, Math.min(steps, 200 * size)));
+    if (!next || next.acceptance < 0.9 * best.acceptance) break;
+    best = next;
+    measured = measure(trace, problem);
+  }
+  return best.kernel;
 }

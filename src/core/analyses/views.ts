@@ -143,10 +143,12 @@ export function sampleRequest({ sample, items }: Workspace): SampleRequest {
   return { ...sample, items: items.filter(({ sampled }) => sampled).map(dataKey) };
 }
 
+export const hasWholeRecipe = (infos: readonly DataInfo[]) =>
+  new Set(infos.filter(({ inRecipe }) => inRecipe).map(({ identity }) => identity)).size === RECIPE_SIZE;
+
 /** Which of the data sets that came together to sample: the paper's six if all are there, and one of any two that share a sky. */
 export function usualChoice(infos: readonly DataInfo[]): boolean[] {
-  const recipe = infos.filter(({ inRecipe }) => inRecipe);
-  const candidates = new Set(recipe.map(({ identity }) => identity)).size === RECIPE_SIZE ? recipe : infos;
+  const candidates = hasWholeRecipe(infos) ? infos.filter(({ inRecipe }) => inRecipe) : infos;
   const ranked = candidates.toSorted((a, b) => Number(b.inRecipe) - Number(a.inRecipe) || b.points - a.points);
   return infos.map((own) => ranked.find(({ identity }) => identity === own.identity) === own);
 }

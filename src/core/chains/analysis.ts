@@ -4,8 +4,8 @@ import { LIMITS } from '../limits';
 import { type Chain, evenlyWeightedRows, indexOf, type Parameter } from './chain';
 import { type ContourLevels, contoursOf, type Region } from './contours';
 import { type Limit, limitOf } from './limits';
-import { type Curve, LEVELS, type Marginal, marginalOf } from './marginal';
-import { finiteSample, isFixed, type Moments, momentsOf } from './moments';
+import { type Curve, LEVELS, type Marginal, marginalOf, visibleRange } from './marginal';
+import { finiteSample, isFixed, type Moments, momentsOf, type Sample } from './moments';
 
 export interface Summary extends Parameter, Moments {
   /** Rows in which the value is NaN or infinite. They count for every other parameter. */
@@ -52,22 +52,37 @@ export class Analysis {
     }
   }
 
-  private sample(index: number) {
-    return finiteSample(this.chain.column(index), this.chain.weights);
+  private sample(index: number, complete: boolean): Sample {
+    const [values, { weights }] = [this.chain.column(index), this.chain];
+    return complete ? { values, weights } : finiteSample(values, weights);
   }
 
   readonly summary = memoised((index): Summary => {
-    const sample = this.sample(index);
-    const moments = momentsOf(sample);
+    let sample = this.sample(index, true);
+    let moments = momentsOf(sample);
+    if (!Number.isFinite(moments.sd)) {
+      sample = this.sample(index, false);
+      moments = momentsOf(sample);
+    }
     const missing = this.chain.weights.length - sample.values.length;
-    return { ...this.chain.parameters[index], ...moments, missing, fixed: isFixed(moments) || !(moments.sd > 0) };
+    return {
+      ...this.chain.parameters[index],
+      ...moments,
+      missing,
+      fixed: isFixed(moments) || !(moments.sd > 0 && moments.sd < Infinity),
+    };
   });
 
   readonly marginal = memoised((index): Marginal => {
     const { name, fixed, missing, mean, sd, min, max } = this.summary(index);
     if (fixed)
       throw new InputError(`${name} ${missing === this.chain.weights.length ? 'has no finite value' : 'is fixed'}`);
-    return marginalOf(this.sample(index), { mean, sd, min, max }, this.chain.parameters[index], this.chain.sampler);
+    return marginalOf(
+      this.sample(index, missing === 0),
+      { mean, sd, min, max },
+      this.chain.parameters[index],
+      this.chain.sampler,
+    );
   });
 
   readonly constraint = memoised((index): Constraint => {
@@ -109,7 +124,8 @@ export class Analysis {
     const result: Densities = { axes: [], pairs: [] };
     for (const [j, y] of indices.entries()) {
       await checkpoint('Estimating densities', (j / indices.length) ** 2);
-      const { range, curve } = this.marginal(y);
+      const { curve } = this.marginal(y);
+      const range = visibleRange(this.marginal(y));
       result.axes.push({ parameter: chain.parameters[y], range, curve, constraint: this.constraint(y) });
       result.pairs.push([]);
       if (!levels) continue;

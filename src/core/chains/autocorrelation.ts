@@ -1,6 +1,6 @@
 import FFT from 'fft.js';
 import { sum } from '../numerics/matrix';
-import { kishSize, type Moments, type Sample } from './moments';
+import { kishSize, type Moments, type Sample, totalWeight } from './moments';
 
 /** Longer series are summed in blocks first, which keeps the variance of the mean and bounds the work. */
 const MAX_BLOCKS = 8192;
@@ -36,7 +36,7 @@ export function autocorrelationOf(
   const rows = values.length;
   const width = Math.ceil(rows / MAX_BLOCKS);
   const blocks = new Float64Array(Math.ceil(rows / width));
-  const unit = 1 / (sum(weights) * sd);
+  const unit = 1 / (totalWeight(weights) * sd);
   let uncorrelated = 0;
   for (let b = 0; b < blocks.length; b++) {
     let total = 0;
@@ -58,7 +58,7 @@ export function autocorrelationOf(
   return { effectiveSize: Math.min(rows, 1 / variance), length: variance / uncorrelated };
 }
 
-const PAIRS_PER_LAG = 8192;
+const PAIRS_PER_LAG = 6000;
 
 /**
  * The sample size that sets a kernel's width (Lewis 2019, arXiv:1910.13970). Only rows that are
@@ -66,14 +66,14 @@ const PAIRS_PER_LAG = 8192;
  */
 export function smoothingSize({ values, weights }: Sample, scale: number, correlationLength: number): number {
   const rows = values.length;
-  const total = sum(weights);
-  const unit = 1 / total;
+  const unit = 1 / totalWeight(weights);
   const decay = -1 / (4 * (0.2 * scale) ** 2);
   const meanOverlap = (lag: number) => {
     const stride = Math.ceil((rows - lag) / PAIRS_PER_LAG);
-    let [overlap, pairs] = [0, 0];
+    let overlap = 0;
+    let pairs = 0;
     for (let i = 0; i + lag < rows; i += stride, pairs++) {
-      const exponent = decay * (values[i] - values[i + lag]) ** 2;
+      const exponent = decay * (values[i] - values[i + lag]) * (values[i] - values[i + lag]);
       if (exponent > -12) overlap += weights[i] * unit * weights[i + lag] * unit * Math.exp(exponent);
     }
     return overlap / pairs;

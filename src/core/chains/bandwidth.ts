@@ -19,10 +19,10 @@ function kernelDerivative(order: number): number {
 
 /** What a squared cosine coefficient adds to the squared norm of derivative `order`, after smoothing for `time`. */
 function modeWeights(modes: number, order: number, time: number): Float64Array {
-  const live = Math.min(modes, Math.ceil(Math.sqrt((30 + 3 * order) / time) / Math.PI) + 1);
+  const live = Math.min(modes, Math.ceil(Math.sqrt((14 + 3 * order) / time) / Math.PI) + 1);
   const weights = new Float64Array(live);
   for (let k = 0; k < live; k++) {
-    const frequency2 = (Math.PI * k) ** 2;
+    const frequency2 = Math.PI * Math.PI * k * k;
     let weight = (k === 0 ? 1 : 2) * Math.exp(-frequency2 * time);
     for (let power = 0; power < order; power++) weight *= frequency2;
     weights[k] = weight;
@@ -60,22 +60,24 @@ export function bandwidth1d(histogram: Float64Array, size: number): number {
   return Math.sqrt(fixedPoint(next, 0.28 * size ** -0.4, 0.25));
 }
 
+function bilinear(down: Float64Array, grid: Float64Array, stride: number, across: Float64Array): number {
+  let total = 0;
+  for (let l = 0; l < down.length; l++) {
+    let line = 0;
+    for (let k = 0, p = l * stride; k < across.length; k++) line += across[k] * grid[p + k];
+    total += down[l] * line;
+  }
+  return total;
+}
+
 /** Widths along the histogram's rows (x) and its columns (y). */
 export function bandwidth2d(histogram: Matrix, size: number): [x: number, y: number] {
   const modes = histogram.cols / 2;
   const table = cosines(modes, histogram.cols);
   const power = multiplyTransposed(table, transpose(multiplyTransposed(histogram, table))).data;
   for (let i = 0; i < power.length; i++) power[i] *= power[i];
-  const roughness = (xOrder: number, yOrder: number, time: number) => {
-    const [across, down] = [modeWeights(modes, xOrder, time), modeWeights(modes, yOrder, time)];
-    let total = 0;
-    for (let l = 0; l < down.length; l++) {
-      let line = 0;
-      for (let k = 0; k < across.length; k++) line += across[k] * power[l * modes + k];
-      total += down[l] * line;
-    }
-    return total;
-  };
+  const roughness = (xOrder: number, yOrder: number, time: number) =>
+    bilinear(modeWeights(modes, yOrder, time), power, modes, modeWeights(modes, xOrder, time));
   /** The three second-order norms, by their order in y. Each order's pilot width follows from the order above. */
   const curvatures = (time: number) => {
     let norms = [0, 1, 2, 3, 4, 5].map((y) => roughness(5 - y, y, time));

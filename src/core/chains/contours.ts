@@ -3,6 +3,7 @@ import { extent, type Matrix, sum, zeros } from '../numerics/matrix';
 import { bandwidth2d } from './bandwidth';
 import { gather } from './chain';
 import type { Marginal } from './marginal';
+import { allFinite } from './moments';
 import { quantiles } from './quantiles';
 import { kernelOf, OPEN_EDGES, smooth } from './smoothing';
 
@@ -34,14 +35,20 @@ const hasEdge = ({ marginal: { edges } }: Axis) => edges.atLower || edges.atUppe
 function frameOf(x: Axis, y: Axis, typicalRows: Int32Array): Frame {
   const upright = { slope: 0, x: x.marginal.range, y: y.marginal.range };
   if (hasEdge(y) || x.marginal.edges.periodic) return upright;
-  const rows = typicalRows.filter((row) => Number.isFinite(x.values[row] + y.values[row]));
-  const [xs, ys] = [gather(x.values, rows), gather(y.values, rows)];
+  let rows = typicalRows;
+  let [xs, ys] = [gather(x.values, rows), gather(y.values, rows)];
+  if (!allFinite(xs) || !allFinite(ys)) {
+    rows = rows.filter((_, i) => Number.isFinite(xs[i] + ys[i]));
+    [xs, ys] = [gather(x.values, rows), gather(y.values, rows)];
+  }
   const [xMean, yMean] = [sum(xs) / rows.length, sum(ys) / rows.length];
-  let [xx, xy, yy] = [0, 0, 0];
+  let xx = 0;
+  let xy = 0;
+  let yy = 0;
   for (let i = 0; i < rows.length; i++) {
-    xx += (xs[i] - xMean) ** 2;
+    xx += (xs[i] - xMean) * (xs[i] - xMean);
     xy += (xs[i] - xMean) * (ys[i] - yMean);
-    yy += (ys[i] - yMean) ** 2;
+    yy += (ys[i] - yMean) * (ys[i] - yMean);
   }
   if (!(xy * xy > 0.04 * xx * yy)) return upright;
   const slope = xy / xx;
@@ -52,22 +59,41 @@ function frameOf(x: Axis, y: Axis, typicalRows: Int32Array): Frame {
   return { slope, x: x.marginal.range, y: [low - margin, high + margin] };
 }
 
-function histogramOf(xs: Float64Array, ys: Float64Array, weights: Float64Array, frame: Frame, cells: number) {
-  const histogram = zeros(cells);
-  const { data } = histogram;
-  const {
-    slope,
-    x: [x0, x1],
-    y: [y0, y1],
-  } = frame;
-  const [xScale, yScale] = [(cells - 1e-9) / (x1 - x0), (cells - 1e-9) / (y1 - y0)];
+/** Adds the rows to the cells of u = x a + b and v = y c + x d + e. Returns the weight that falls outside them. */
+function addRows(
+  { data, cols }: Matrix,
+  xs: Float64Array,
+  ys: Float64Array,
+  weights: Float64Array,
+  map: Float64Array,
+): number {
+  const a = map[0];
+  const b = map[1];
+  const c = map[2];
+  const d = map[3];
+  const e = map[4];
   let outside = 0;
   for (let i = 0; i < weights.length; i++) {
-    const u = (xs[i] - x0) * xScale;
-    const v = (ys[i] - slope * xs[i] - y0) * yScale;
-    if (u >= 0 && u < cells && v >= 0 && v < cells) data[(v | 0) * cells + (u | 0)] += weights[i];
+    const u = xs[i] * a + b;
+    const v = ys[i] * c + xs[i] * d + e;
+    if (u >= 0 && u < cols && v >= 0 && v < cols) data[Math.imul(v, cols) + (u | 0)] += weights[i];
     else if (Number.isFinite(u + v)) outside += weights[i];
   }
+  return outside;
+}
+
+function histogramOf(xs: Float64Array, ys: Float64Array, weights: Float64Array, { slope, x, y }: Frame, cells: number) {
+  const histogram = zeros(cells);
+  const { data } = histogram;
+  // The grid is a hair wider than the frame, so that rows on a bound fall inside it.
+  const [xScale, yScale] = [x, y].map(([low, high]) => (cells - 2e-6) / (high - low));
+  const outside = addRows(
+    histogram,
+    xs,
+    ys,
+    weights,
+    Float64Array.of(xScale, 1e-6 - x[0] * xScale, yScale, -slope * yScale, 1e-6 - y[0] * yScale),
+  );
   const inside = sum(data);
   for (let i = 0; i < data.length; i++) data[i] /= inside;
   return { histogram, covered: inside / (inside + outside) };

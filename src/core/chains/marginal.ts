@@ -41,7 +41,16 @@ function workingScale(steps: number[], sd: number): number {
   return spans.every((span) => span > sd && span < (1.5 / 1.049) * narrowest) ? narrowest : Math.min(sd, narrowest);
 }
 
-function curveOf({ values, weights }: Sample, marginal: Omit<Marginal, 'curve'>): Curve {
+function histogramOf({ values, weights }: Sample, lower: number, perUnit: number): Float64Array {
+  const histogram = new Float64Array(CELLS);
+  for (let i = 0; i < values.length; i++) {
+    const position = (values[i] - lower) * perUnit;
+    if (position >= 0 && position < CELLS) histogram[position | 0] += weights[i];
+  }
+  return histogram;
+}
+
+function curveOf(sample: Sample, marginal: Omit<Marginal, 'curve'>): Curve {
   const {
     range: [low, high],
     edges,
@@ -53,12 +62,8 @@ function curveOf({ values, weights }: Sample, marginal: Omit<Marginal, 'curve'>)
   const span = high - low;
   const lower = edges.atLower || edges.periodic ? low : Math.max(Math.min(low, min), low - span / 2) - span / 10;
   const upper = edges.atUpper || edges.periodic ? high : Math.min(Math.max(high, max), high + span / 2) + span / 10;
-  const histogram = new Float64Array(CELLS);
   const perUnit = (CELLS - 1e-9) / (upper - lower);
-  for (let i = 0; i < values.length; i++) {
-    const position = (values[i] - lower) * perUnit;
-    if (position >= 0 && position < CELLS) histogram[position | 0] += weights[i];
-  }
+  const histogram = histogramOf(sample, lower, perUnit);
   const total = sum(histogram);
   for (let i = 0; i < CELLS; i++) histogram[i] /= total;
 
@@ -79,7 +84,7 @@ export function marginalOf(
   sampler: Sampler,
 ): Marginal {
   const { min, max, sd } = moments;
-  const found = quantiles(sample, SHARES);
+  const found = quantiles(sample, SHARES, [min, max]);
   const [low, high] = found;
   const scale = workingScale([min, ...found.slice(2, 2 + DECILES.length), max], sd);
   // A bound that samples pass by more than printing explains is no edge of theirs.
@@ -114,4 +119,17 @@ export function densityAt({ lower, upper, density }: Curve, x: number): number {
   const cell = Math.max(0, Math.min(density.length - 1, ((x - lower) / (upper - lower)) * density.length - 0.5));
   const left = Math.min(density.length - 2, Math.floor(cell));
   return density[left] + (cell - left) * (density[left + 1] - density[left]);
+}
+
+/** The range for a figure: where the curve can be seen, and out to an active bound. */
+export function visibleRange({ curve, edges, range: [low, high] }: Marginal): [number, number] {
+  const seen = (value: number) => value > 0.004;
+  const [first, last] = [curve.density.findIndex(seen), curve.density.findLastIndex(seen)].map((cell) =>
+    positionOf(curve, cell),
+  );
+  const margin = 0.02 * (last - first);
+  return [
+    edges.atLower || edges.periodic ? low : Math.max(low, first - margin),
+    edges.atUpper || edges.periodic ? high : Math.min(high, last + margin),
+  ];
 }

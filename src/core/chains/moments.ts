@@ -19,10 +19,13 @@ export interface Moments {
 export function momentsOf({ values, weights }: Sample): Moments {
   // Sums run from the first value, so that a large offset costs no digits.
   const origin = values[0];
-  let [total, shift, squares, min, max] = [0, 0, 0, Infinity, -Infinity];
+  const total = totalWeight(weights);
+  let shift = 0;
+  let squares = 0;
+  let min = Infinity;
+  let max = -Infinity;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
-    total += weights[i];
     shift += weights[i] * (value - origin);
     if (value < min) min = value;
     if (value > max) max = value;
@@ -46,17 +49,36 @@ export function finiteSample(values: Float64Array, weights: Float64Array): Sampl
 /** The spread is nothing, or no more than rounding (GetDist's tolerance). */
 export const isFixed = ({ min, max }: Moments) => !(max - min > 1e-12 * Math.max(Math.abs(min), Math.abs(max)));
 
-/** (Σw)² / Σw²: the number of equal weights that would be as good. */
-export function kishSize(weights: Float64Array): number {
-  const total = sum(weights);
-  let squares = 0;
-  for (let i = 0; i < weights.length; i++) squares += (weights[i] / total) ** 2;
-  return 1 / squares;
+const weightSums = new WeakMap<Float64Array, { total: number; size: number }>();
+
+/** Every parameter of a chain asks for these, and a chain's weights never change. */
+function sumsOf(weights: Float64Array) {
+  let sums = weightSums.get(weights);
+  if (!sums) {
+    const total = sum(weights);
+    let squares = 0;
+    for (let i = 0; i < weights.length; i++) squares += (weights[i] / total) * (weights[i] / total);
+    sums = { total, size: 1 / squares };
+    weightSums.set(weights, sums);
+  }
+  return sums;
 }
+
+export const totalWeight = (weights: Float64Array) => sumsOf(weights).total;
+
+/** (Σw)² / Σw²: the number of equal weights that would be as good. */
+export const kishSize = (weights: Float64Array) => sumsOf(weights).size;
 
 export interface Gaussian {
   mean: Float64Array;
   covariance: Matrix;
+}
+
+function meanOf(values: Float64Array, weights: Float64Array, total: number): number {
+  const origin = values[0];
+  let shift = 0;
+  for (let i = 0; i < values.length; i++) shift += weights[i] * (values[i] - origin);
+  return origin + shift / total;
 }
 
 const BLOCK_ROWS = 2048;
@@ -70,12 +92,8 @@ export function covarianceOf(
 ): Gaussian {
   const d = indices.length;
   const total = sum(chain.weights.subarray(start, end));
-  const mean = Float64Array.from(indices, (index) => {
-    const values = chain.column(index, start, end);
-    let shift = 0;
-    for (let i = 0; i < values.length; i++) shift += chain.weights[start + i] * (values[i] - values[0]);
-    return values[0] + shift / total;
-  });
+  const weights = chain.weights.subarray(start, end);
+  const mean = Float64Array.from(indices, (index) => meanOf(chain.column(index, start, end), weights, total));
   const scatter = zeros(d);
   const block = zeros(d, Math.min(BLOCK_ROWS, end - start));
   for (let first = start; first < end; first += block.cols) {

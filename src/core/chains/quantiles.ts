@@ -1,55 +1,66 @@
-import { extent, sum } from '../numerics/matrix';
-import type { Sample } from './moments';
+import { extent } from '../numerics/matrix';
+import { type Sample, totalWeight } from './moments';
 
-/** The first value, in sorted order, at which the running weight reaches each target. Targets ascend. */
-function select({ values, weights }: Sample, targets: readonly number[]): number[] {
-  const [min, max] = extent(values);
-  const buckets = Math.min(4096, 4 * values.length);
-  const scale = (buckets - 0.5) / (max - min);
-  if (!(scale > 0 && scale < Infinity)) return targets.map(() => min);
-
-  // A histogram finds the bucket that holds each target; only those buckets are searched further.
+/** Each row's bucket, and the weight and the rows in each bucket. */
+function sortIntoBuckets({ values, weights }: Sample, min: number, scale: number, buckets: number) {
+  const bucketOf = new Uint16Array(values.length);
   const weightIn = new Float64Array(buckets);
   const rowsIn = new Int32Array(buckets);
   for (let i = 0; i < values.length; i++) {
     const bucket = ((values[i] - min) * scale) | 0;
+    bucketOf[i] = bucket;
     weightIn[bucket] += weights[i];
     rowsIn[bucket]++;
   }
-  const searches: (Sample & { targets: number[]; filled: number })[] = [];
-  const searchOf = new Int32Array(buckets).fill(-1);
-  let [bucket, below] = [0, 0];
+  return { bucketOf, weightIn, rowsIn };
+}
+
+/** Copies the rows of each bucket that has a place, to that place onwards. */
+function collect({ values, weights }: Sample, bucketOf: Uint16Array, places: Int32Array, length: number): Sample {
+  const found = { values: new Float64Array(length), weights: new Float64Array(length) };
+  for (let i = 0; i < bucketOf.length; i++) {
+    if (places[bucketOf[i]] < 0) continue;
+    const place = places[bucketOf[i]]++;
+    found.values[place] = values[i];
+    found.weights[place] = weights[i];
+  }
+  return found;
+}
+
+/** The first value, in sorted order, at which the running weight reaches each target. Targets ascend. */
+function select(sample: Sample, targets: readonly number[], [min, max] = extent(sample.values)): number[] {
+  const buckets = Math.min(2048, 2 * sample.values.length);
+  const scale = (buckets - 0.5) / (max - min);
+  if (!(scale > 0 && scale < Infinity)) return targets.map(() => min);
+
+  // A histogram finds the bucket that holds each target; only those buckets are searched further.
+  const { bucketOf, weightIn, rowsIn } = sortIntoBuckets(sample, min, scale, buckets);
+  const searches: { start: number; end: number; targets: number[] }[] = [];
+  const places = new Int32Array(buckets).fill(-1);
+  let [bucket, below, length] = [0, 0, 0];
   for (const target of targets) {
     while (bucket < buckets - 1 && (rowsIn[bucket] === 0 || below + weightIn[bucket] < target))
       below += weightIn[bucket++];
-    if (searchOf[bucket] < 0) {
-      searchOf[bucket] = searches.length;
-      searches.push({
-        values: new Float64Array(rowsIn[bucket]),
-        weights: new Float64Array(rowsIn[bucket]),
-        targets: [],
-        filled: 0,
-      });
+    if (places[bucket] < 0) {
+      places[bucket] = length;
+      searches.push({ start: length, end: (length += rowsIn[bucket]), targets: [] });
     }
-    searches[searchOf[bucket]].targets.push(target - below);
+    searches[searches.length - 1].targets.push(target - below);
   }
-  for (let i = 0; i < values.length; i++) {
-    const index = searchOf[((values[i] - min) * scale) | 0];
-    if (index < 0) continue;
-    const search = searches[index];
-    search.values[search.filled] = values[i];
-    search.weights[search.filled++] = weights[i];
-  }
-  return searches.flatMap((search) => select(search, search.targets));
+  const { values, weights } = collect(sample, bucketOf, places, length);
+  return searches.flatMap(({ start, end, targets: own }) =>
+    select({ values: values.subarray(start, end), weights: weights.subarray(start, end) }, own),
+  );
 }
 
 /** Weighted quantiles of finite values, without interpolation (as GetDist) and in time linear in the rows. */
-export function quantiles(sample: Sample, shares: readonly number[]): number[] {
-  const total = sum(sample.weights);
+export function quantiles(sample: Sample, shares: readonly number[], span?: [min: number, max: number]): number[] {
+  const total = totalWeight(sample.weights);
   const sorted = shares.toSorted((a, b) => a - b);
   const found = select(
     sample,
     sorted.map((share) => share * total),
+    span,
   );
   return shares.map((share) => found[sorted.indexOf(share)]);
 }

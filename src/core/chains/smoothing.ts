@@ -32,11 +32,17 @@ export function kernelOf(cells: number, width: number, { atLower, atUpper, perio
   });
   const plain = zeros(cells);
   const linear = atLower || atUpper ? zeros(cells) : plain;
+  const whole = taps.map((tap) => tap / m0[taps.length]);
   for (let i = 0; i < cells; i++) {
     const first = periodic ? 0 : Math.max(0, reach - i);
     const end = periodic ? taps.length : Math.min(taps.length, cells + reach - i);
     const [from, to] = [atLower ? first : 0, atUpper ? end : taps.length];
     const [a0, a1, a2] = [m0[to] - m0[from], m1[to] - m1[from], m2[to] - m2[from]];
+    if (!periodic && to - from === taps.length) {
+      plain.data.set(whole.subarray(first, end), i * cells + i + first - reach);
+      linear.data.set(whole.subarray(first, end), i * cells + i + first - reach);
+      continue;
+    }
     const determinant = a0 * a2 - a1 * a1;
     for (let k = first; k < end; k++) {
       const p = i * cells + (periodic ? (i + k - reach + cells) % cells : i + k - reach);

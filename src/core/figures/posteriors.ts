@@ -65,8 +65,8 @@ const describe = ({ layers }: PosteriorFigure, kind: string, axes: readonly Post
 function triangle(canvas: Canvas, figure: PosteriorFigure, axes: PosteriorAxis[]): Scene {
   const n = axes.length;
   const side = n <= 6 ? 600 / n : Math.max(56, 100 - 5.5 * (n - 6));
-  const size = n <= 2 ? 15 : n <= 4 ? 13.5 : n <= 7 ? 12 : 11;
-  const titleSize = 1.3 * size;
+  const size = n <= 2 ? 15 : n <= 4 ? 14 : n <= 7 ? 12.5 : 11.5;
+  const titleSize = 1.35 * size;
   const most = side > 150 ? 6 : 4;
   const across = axes.map((axis) =>
     chooseTicks(axis, side, (tex) => canvas.widthOf(tex, size), 0.7 * size, -1.5, most),

@@ -1,8 +1,9 @@
 import { InputError } from '../errors';
-import { type Expression, folder, OPERATIONS } from './expression';
+import { once } from '../numerics/once';
+import { type Expression, folder, isConstant, OPERATIONS } from './expression';
 
 /** Rows evaluated together: enough to hide the interpreter, few enough to stay in cache. */
-const LANES = 256;
+const LANES = 128;
 const CODES = Object.keys(OPERATIONS);
 const [ADD, SUBTRACT, MULTIPLY, DIVIDE] = ['+', '-', '*', '/'].map((operator) => CODES.indexOf(operator));
 const FUNCTIONS: ((a: number, b: number) => number)[] = Object.values(OPERATIONS);
@@ -13,6 +14,7 @@ export class Program {
   private readonly code: Int32Array;
   private readonly results: Int32Array;
   private readonly registers: Float64Array;
+  private readonly constants: number[] = [];
 
   constructor(
     expressions: readonly Expression[],
@@ -21,20 +23,30 @@ export class Program {
     const initial = inputs.map(() => 0);
     const code: number[] = [];
     const known = new Map<string, number>();
-    const registerOf = folder<number>((node, operands) => {
+    const allocate = (key: string, fill: (register: number) => void) => {
+      if (!known.has(key)) {
+        known.set(key, initial.push(0) - 1);
+        fill(initial.length - 1);
+      }
+      return known.get(key) as number;
+    };
+    const instruction = (operator: string, a: number, b = a) =>
+      allocate(`${operator} ${a} ${b}`, (register) => code.push(CODES.indexOf(operator), register, a, b));
+    const registerOf = folder<number>((node, [a, b]) => {
       if (node.kind === 'name') {
         if (!inputs.includes(node.name)) throw new InputError(`There is no parameter “${node.name}”`);
         return inputs.indexOf(node.name);
       }
-      const key = node.kind === 'number' ? `${node.value}` : `${node.operator} ${operands.join()}`;
-      let register = known.get(key);
-      if (register === undefined) {
-        register = initial.push(node.kind === 'number' ? node.value : 0) - 1;
-        known.set(key, register);
-        if (node.kind === 'call')
-          code.push(CODES.indexOf(node.operator), register, operands[0], operands[1] ?? operands[0]);
+      if (node.kind === 'number') {
+        return allocate(`${node.value}`, (register) => {
+          initial[register] = node.value;
+          this.constants.push(register);
+        });
       }
-      return register;
+      // A general power costs as much as thirty multiplications.
+      if (node.operator === '^' && isConstant(node.operands[1], 2)) return instruction('*', a, a);
+      if (node.operator === '^' && isConstant(node.operands[1], 3)) return instruction('*', instruction('*', a, a), a);
+      return instruction(node.operator, a, b);
     });
     this.results = Int32Array.from(expressions, (expression) => registerOf(expression));
     this.code = Int32Array.from(code);
@@ -65,6 +77,12 @@ export class Program {
     return result;
   }
 
+  private readonly lanes = once(() => {
+    const registers = new Float64Array(this.registers.length * LANES);
+    for (const i of this.constants) registers.fill(this.registers[i], i * LANES, (i + 1) * LANES);
+    return registers;
+  });
+
   /** A column for each expression. An input is a column, or one number for all rows. */
   evaluateColumns(columns: readonly (Float64Array | number)[], rows: number): Float64Array[] {
     if (rows === 1)
@@ -72,10 +90,9 @@ export class Program {
         this.evaluate(columns.map((input) => (typeof input === 'number' ? input : input[0]))),
         (value) => Float64Array.of(value),
       );
-    const registers = new Float64Array(this.registers.length * LANES);
-    this.registers.forEach((value, i) => {
-      const input = columns[i];
-      registers.fill(typeof input === 'number' ? input : value, i * LANES, (i + 1) * LANES);
+    const registers = this.lanes();
+    columns.forEach((input, i) => {
+      if (typeof input === 'number') registers.fill(input, i * LANES, (i + 1) * LANES);
     });
     const results = Array.from(this.results, () => new Float64Array(rows));
     for (let start = 0; start < rows; start += LANES) {

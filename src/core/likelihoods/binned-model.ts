@@ -62,6 +62,11 @@ export class BinnedModel {
     this.scratch = new Float64Array(terms.length);
   }
 
+  /** Replaces each foreground's shape with its expansion about a point, for fast work near it. */
+  expandShapesAbout(point: Float64Array): void {
+    for (const shape of new Set(this.slots.map((slot) => slot.shape))) shape?.expandAbout(point);
+  }
+
   /** `include` picks terms by index. */
   predict(
     point: Float64Array,

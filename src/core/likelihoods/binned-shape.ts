@@ -26,7 +26,11 @@ class SparseWindows {
       const [first, end] = this.spans[bin];
       const start = bin * cols;
       // Four sums, so that additions overlap.
-      let [a, b, c, d, k] = [0, 0, 0, 0, first];
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      let k = first;
       for (; k + 3 < end; k += 4) {
         a += data[start + k] * spectrum[k];
         b += data[start + k + 1] * spectrum[k + 1];
@@ -51,6 +55,7 @@ export class BinnedShape {
   private readonly programs: (() => Program)[];
   private last: number[] = [];
   private results: Float64Array[][] = [];
+  private anchor?: { point: Float64Array; results: Float64Array[][] };
 
   constructor(
     private readonly shape: Shape,
@@ -85,14 +90,49 @@ export class BinnedShape {
     });
   }
 
+  /** From now on the shape is its own second-order expansion about this point, which spares the sum over multipoles. */
+  expandAbout(point: Float64Array): void {
+    this.anchor = undefined;
+    this.results = [];
+    const results = this.at(point, true);
+    if (this.indices.length) this.anchor = { point: point.slice(), results };
+  }
+
+  private expanded(
+    point: Float64Array,
+    { point: centre, results }: NonNullable<BinnedShape['anchor']>,
+    derivatives: boolean,
+  ): Float64Array[][] {
+    return (derivatives ? this.orders : [[]]).map((wanted) => {
+      const sums = results[0].map(({ length }) => new Float64Array(length));
+      this.orders.forEach((order, k) => {
+        const rest = wanted.reduce<readonly number[] | undefined>(
+          (left, index) => (left?.includes(index) ? left.toSpliced(left.indexOf(index), 1) : undefined),
+          order,
+        );
+        if (!rest) return;
+        const factor = rest.reduce(
+          (product, index) => product * (point[index] - centre[index]),
+          rest.length === 2 && rest[0] === rest[1] ? 0.5 : 1,
+        );
+        sums.forEach((own, w) => {
+          for (let i = 0; i < own.length; i++) own[i] += factor * results[k][w][i];
+        });
+      });
+      return sums;
+    });
+  }
+
   /** By derivative, then by the windows given. Without `derivatives`, only the first is sure to be there. */
   at(point: Float64Array, derivatives: boolean): Float64Array[][] {
     if (this.results.length === 0 || this.indices.some((index, k) => point[index] !== this.last[k])) {
       this.last = this.indices.map((index) => point[index]);
-      this.results = this.compute(this.programs[0]());
+      this.results = this.anchor ? this.expanded(point, this.anchor, false) : this.compute(this.programs[0]());
     }
     if (derivatives && this.results.length < this.orders.length)
-      this.results = [...this.results, ...this.compute(this.programs[1]())];
+      this.results = this.anchor
+        ? this.expanded(point, this.anchor, true)
+        : [...this.results, ...this.compute(this.programs[1]())];
     return this.results;
   }
 }

@@ -6,7 +6,7 @@ import {
   solve,
   tryCholesky,
 } from '../numerics/cholesky';
-import { apply, dot, type Matrix, rescale, transpose, zeros } from '../numerics/matrix';
+import { apply, dot, type Matrix, mirrorLower, rescale, transpose, zeros } from '../numerics/matrix';
 import { once } from '../numerics/once';
 import { linearMap, multiplyTransposed, symmetricProduct } from '../numerics/products';
 
@@ -25,6 +25,8 @@ export interface BandFit {
   value: number;
   chi2: number;
   gradient(): Float64Array;
+  /** Of χ² / 2 alone, if there is also a determinant. It needs no inverse. */
+  misfitGradient?(): Float64Array;
   /** The inverse covariance: the Hessian but for terms that are small near the best fit. */
   precision(): Matrix;
   hessian(): Matrix;
@@ -108,6 +110,40 @@ export function covarianceAt({ covariance, beam }: Noise, model: Float64Array): 
   return result;
 }
 
+/** Σⱼ a[start + j] b[start + j] weights[j]. */
+function rowProduct(a: Float64Array, b: Float64Array, start: number, weights: Float64Array): number {
+  let total = 0;
+  for (let j = 0; j < weights.length; j++) total += a[start + j] * b[start + j] * weights[j];
+  return total;
+}
+
+/** In the notation of `beamFit`; `gain` is 1 + u. */
+function beamHessian(
+  precision: Matrix,
+  beam: Matrix,
+  model: Float64Array,
+  alpha: Float64Array,
+  gain: Float64Array,
+): Matrix {
+  const n = model.length;
+  const P = precision.data;
+  const B = beam.data;
+  const qT = zeros(n);
+  for (let i = 0, p = 0; i < n; i++) for (let j = 0; j < n; j++, p++) qT.data[p] = B[p] * model[j];
+  const product = multiplyTransposed(qT, precision);
+  const result = symmetricProduct(product, qT);
+  const qTP = product.data;
+  const H = result.data;
+  for (let i = 0; i < n; i++) {
+    for (let j = 0, p = i * n; j <= i; j++, p++) {
+      const pQ = qTP[j * n + i];
+      const mixed = gain[i] * pQ * alpha[j] + alpha[i] * qTP[p] * gain[j];
+      H[p] = gain[i] * P[p] * gain[j] + mixed + (alpha[i] * alpha[j] - P[p]) * (H[p] - B[p]) - pQ * qTP[p];
+    }
+  }
+  return mirrorLower(result);
+}
+
 /**
  * ½ rᵀS⁻¹r + ½ ln det S, with r = d − m and S = C + B ∘ m mᵀ. Below, P = S⁻¹, α = P r, u = B (m ∘ α) and Q = diag(m) B.
  * docs/lite.md derives the gradient and the Hessian.
@@ -116,7 +152,6 @@ function beamFit(noise: Noise, beam: Matrix, model: Float64Array): BandFit {
   const factor = tryCholesky(covarianceAt(noise, model));
   if (!factor) return IMPOSSIBLE;
   const n = model.length;
-  const B = beam.data;
   const residual = noise.data.map((value, i) => value - model[i]);
   const alpha = solve(factor, residual);
   const chi2 = dot(residual, alpha);
@@ -128,33 +163,12 @@ function beamFit(noise: Noise, beam: Matrix, model: Float64Array): BandFit {
     ).map((value) => 1 + value),
   );
 
-  const gradient = () => {
-    const P = precision().data;
-    return onePlusU().map((gain, i) => {
-      let trace = 0;
-      for (let j = 0, p = i * n; j < n; j++, p++) trace += P[p] * B[p] * model[j];
-      return trace - alpha[i] * gain;
-    });
-  };
-
-  const hessian = () => {
-    const P = precision().data;
-    const gain = onePlusU();
-    const qT = zeros(n);
-    for (let i = 0, p = 0; i < n; i++) for (let j = 0; j < n; j++, p++) qT.data[p] = B[p] * model[j];
-    const qTP = multiplyTransposed(qT, precision());
-    const pQ = transpose(qTP).data;
-    const result = symmetricProduct(qTP, qT);
-    const H = result.data;
-    for (let i = 0, p = 0; i < n; i++) {
-      for (let j = 0; j < n; j++, p++) {
-        const mixed = gain[i] * pQ[p] * alpha[j] + alpha[i] * qTP.data[p] * gain[j];
-        H[p] = gain[i] * P[p] * gain[j] + mixed + (alpha[i] * alpha[j] - P[p]) * (H[p] - B[p]) - pQ[p] * qTP.data[p];
-      }
-    }
-    return result;
-  };
-  return { value: chi2 / 2 + halfLogDeterminant(factor), chi2, gradient, precision, hessian };
+  const misfitGradient = () => onePlusU().map((gain, i) => -alpha[i] * gain);
+  const gradient = once(() =>
+    misfitGradient().map((value, i) => value + rowProduct(precision().data, beam.data, i * n, model)),
+  );
+  const hessian = () => beamHessian(precision(), beam, model, alpha, onePlusU());
+  return { value: chi2 / 2 + halfLogDeterminant(factor), chi2, gradient, misfitGradient, precision, hessian };
 }
 
 export function noiseModel(noise: Noise): NoiseModel {

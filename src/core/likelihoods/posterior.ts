@@ -62,6 +62,10 @@ export class Posterior {
     });
   }
 
+  expandShapesAbout(x: Float64Array): void {
+    for (const { model } of this.bands) model.expandShapesAbout(x);
+  }
+
   /** Fills in the scalars and the CMB band powers. False outside the prior. */
   private move(x: Float64Array, cut = true): boolean {
     const { values, stages, powers } = this;

@@ -5,7 +5,8 @@ import { InputError, type Notice } from '../errors';
 import { type Cut, isBounded } from '../formula/cut';
 import { derivative } from '../formula/derivative';
 import { constant, type Expression, namesIn, substitute, total, variable } from '../formula/expression';
-import { formula, resolve } from '../formula/parse';
+import { logJacobianOf } from '../formula/jacobian';
+import { resolve } from '../formula/parse';
 import { evaluate } from '../formula/program';
 import { type BandPowers, binsOf, type NuisanceHint } from './band-powers';
 import { withinReach } from './log-like';
@@ -51,7 +52,7 @@ export interface Problem {
   notices: Notice[];
 }
 
-/** The coordinates that the model prefers, and its free parameters as expressions of them. Walks are triangular maps. */
+/** The coordinates that the model prefers, and its free parameters as expressions of them. */
 function walkOf(theory: Theory | undefined, parameters: FreeParameter[]) {
   const walk = theory?.model.walk;
   if (!walk || !Object.keys(walk.replacing).every((name) => parameters.some((own) => own.name === name)))
@@ -71,8 +72,11 @@ function walkOf(theory: Theory | undefined, parameters: FreeParameter[]) {
     };
   });
   const values = new Map(replaced.map(([own]) => [own, inverse.get(own) as Expression]));
-  const slopes = replaced.map(([own, replacement]) => derivative(inverse.get(own) as Expression, replacement));
-  const logJacobian = formula`log(abs(${slopes.reduce((a, b) => formula`${a} * ${b}`)}))`;
+  const logJacobian = logJacobianOf(
+    [...values.values()],
+    replaced.map(([, replacement]) => replacement),
+    Object.fromEntries(coordinates.map(({ name, start }) => [name, start])),
+  );
   return { coordinates, values, logJacobian };
 }
 
@@ -144,6 +148,7 @@ export function buildProblem(
     .filter(({ parameter }) => isBounded(parameter))
     .map(({ parameter: { name, lower, upper }, expression }) => ({ name, lower, upper, expression }));
   const cmbTerms = terms.flat().filter(isCmb);
+  const inputs = theory?.inputs.map(inCoordinates) ?? [];
   return {
     coordinates,
     outputs: outputs.filter(({ expression }) => namesIn(expression).length > 0),
@@ -159,8 +164,8 @@ export function buildProblem(
     ],
     logJacobian,
     amplitude: inCoordinates(theory?.quantity('amplitude') ?? constant(1)),
-    inputs: theory?.inputs.map(inCoordinates) ?? [],
-    emulator: theory && cmbTerms.length ? reduceEmulator(theory, cmbTerms) : undefined,
+    inputs,
+    emulator: theory && cmbTerms.length ? reduceEmulator(theory, cmbTerms, inputs) : undefined,
     bands: sets.map((set, k) => ({
       name: set.name,
       noise: set.noise,

@@ -1,10 +1,14 @@
+import { allFinite } from '../chains/moments';
 import type { Emulator } from '../cosmology/emulator';
 import type { Theory } from '../cosmology/theory';
+import { InputError } from '../errors';
 import { insideAll } from '../formula/cut';
+import type { Expression } from '../formula/expression';
 import { Program } from '../formula/program';
-import { fromRows, type Matrix, range, row, zeros } from '../numerics/matrix';
+import { symmetricEigen } from '../numerics/eigen';
+import { fromRows, type Matrix, range, row, submatrix, sum, transpose, zeros } from '../numerics/matrix';
 import { leastSquares } from '../numerics/polynomial';
-import { multiply, multiplyTransposed } from '../numerics/products';
+import { multiply, multiplyTransposed, symmetricProduct } from '../numerics/products';
 import { Random } from '../numerics/random';
 import type { CmbTerm } from './terms';
 
@@ -16,6 +20,8 @@ export interface ReducedEmulator {
 }
 
 const POINTS_PER_TERM = 6;
+/** With more band powers than this, finding their principal components would take longer than it saves. */
+const MOST_DECOMPOSED = 300;
 
 function nodeWindows({ interpolator }: Emulator, { windows }: CmbTerm): Matrix {
   return fromRows(range(0, windows.rows).map((bin) => interpolator.contract(row(windows, bin))));
@@ -39,24 +45,50 @@ function designPoints({ model, inputs, cuts }: Theory, count: number): Float64Ar
   return points;
 }
 
+/** The polynomial with the inputs that a model fixes put in, which leaves a third of its terms for ΛCDM. */
+function withFixedInputs({ header: { exponents }, coefficients }: Emulator, inputs: readonly Expression[]) {
+  const reduced = exponents.map((powers) => powers.map((power, k) => (inputs[k].kind === 'number' ? 0 : power)));
+  const places = new Map<string, number>();
+  const kept = reduced.filter((powers) => !places.has(powers.join()) && places.set(powers.join(), places.size));
+  const merging = zeros(kept.length, exponents.length);
+  exponents.forEach((powers, term) => {
+    const factor = inputs.reduce(
+      (product, input, k) => product * (input.kind === 'number' ? input.value ** powers[k] : 1),
+      1,
+    );
+    row(merging, places.get(reduced[term].join()) as number)[term] = factor;
+  });
+  return { exponents: kept, coefficients: multiplyTransposed(coefficients, merging) };
+}
+
+/** What principal components may leave out of a band power's logarithm, rms over the prior. */
+const LOG_ERROR = 1e-4;
+
 /**
  * Multiplies the windows into the emulator, once. A logarithmic emulator does not commute with the window sum, so the
- * logarithms of the band powers are fitted afresh, with the same polynomial.
+ * logarithms of the band powers are fitted afresh, with the same polynomial. `inputs` are the emulator's, as the model has them.
  */
-export function reduceEmulator(theory: Theory, terms: readonly CmbTerm[]): ReducedEmulator {
+export function reduceEmulator(
+  theory: Theory,
+  terms: readonly CmbTerm[],
+  inputs: readonly Expression[],
+): ReducedEmulator {
   const { emulator } = theory;
-  const { exponents, logarithmic } = emulator.header;
+  const { logarithmic } = emulator.header;
   const rowsOf = (matrix: Matrix) => range(0, matrix.rows).map((i) => row(matrix, i));
   if (!logarithmic) {
+    const { exponents, coefficients } = withFixedInputs(emulator, inputs);
     const projection = fromRows(
       terms.flatMap((term) => rowsOf(multiply(nodeWindows(emulator, term), emulator.basisOf(term.source)))),
     );
-    const stages =
-      projection.rows <= projection.cols
-        ? [multiply(projection, emulator.coefficients)]
-        : [emulator.coefficients, projection];
-    return { exponents, stages, logarithmic };
+    const merged = projection.rows * coefficients.cols < coefficients.data.length + projection.data.length;
+    return {
+      exponents,
+      stages: merged ? [multiply(projection, coefficients)] : [coefficients, projection],
+      logarithmic,
+    };
   }
+  const { exponents } = emulator.header;
   const points = designPoints(theory, POINTS_PER_TERM * exponents.length);
   const features = zeros(points.length, exponents.length);
   points.forEach((point, i) => emulator.monomials(point, row(features, i)));
@@ -64,5 +96,12 @@ export function reduceEmulator(theory: Theory, terms: readonly CmbTerm[]): Reduc
   for (let i = 0; i < spectra.data.length; i++) spectra.data[i] = Math.exp(spectra.data[i]);
   const powers = multiplyTransposed(spectra, fromRows(terms.flatMap((term) => rowsOf(nodeWindows(emulator, term)))));
   for (let i = 0; i < powers.data.length; i++) powers.data[i] = Math.log(powers.data[i]);
-  return { exponents, stages: [leastSquares(features, powers)], logarithmic };
+  if (!allFinite(powers.data))
+    throw new InputError(`A window gives a power that is not positive, which the model ${theory.model.id} cannot fit`);
+  const coefficients = leastSquares(features, powers);
+  if (powers.cols > MOST_DECOMPOSED) return { exponents, stages: [coefficients], logarithmic };
+  const { values, vectors } = symmetricEigen(symmetricProduct(transpose(powers)));
+  const rank = values.findLastIndex((_, k) => sum(values.subarray(k)) > LOG_ERROR ** 2 * powers.data.length) + 1;
+  const modes = submatrix(vectors, range(0, rank), range(0, vectors.cols));
+  return { exponents, stages: [multiply(modes, coefficients), transpose(modes)], logarithmic };
 }

@@ -44,7 +44,8 @@ export function gibbsSampler({
   problem,
   minimum,
 }: GibbsContext): (task: { state: GibbsState; sweeps: number }) => GibbsRound {
-  const objective = new LiteObjective(problem);
+  const [objective, expanded] = [new LiteObjective(problem), new LiteObjective(problem)];
+  expanded.model.expandShapesAbout(minimum.x);
   const count = problem.nuisance.length;
   const size = minimum.x.length;
   const exact = noiseModel(problem.noise);
@@ -53,7 +54,9 @@ export function gibbsSampler({
   const { lower, upper } = objective.box();
   const cost = (x: Float64Array, noise: NoiseModel) => {
     if (x.some((value, i) => value < lower[i] || value > upper[i])) return Infinity;
-    return noise.value(objective.model.predict(x, objective.spread(x))) + objective.penalty(x);
+    return (
+      noise.value((noise === exact ? objective : expanded).model.predict(x, objective.spread(x))) + objective.penalty(x)
+    );
   };
 
   const hessian = inverse(minimum.jointCovariance);

@@ -2,7 +2,7 @@ import { InputError } from '../errors';
 import type { Checkpoint } from '../job';
 import { covarianceAt, FixedCovariance, noiseModel } from '../likelihoods/noise';
 import { inverse, NotPositiveDefinite } from '../numerics/cholesky';
-import { at, deviations, type Matrix, range, submatrix } from '../numerics/matrix';
+import { apply, at, deviations, type Matrix, range, submatrix } from '../numerics/matrix';
 import { minimise } from '../numerics/newton';
 import { LiteObjective } from './objective';
 import type { LiteProblem } from './problem';
@@ -66,25 +66,29 @@ export async function reconstruct(problem: LiteProblem, checkpoint: Checkpoint):
   const exact = noise.beam ? noiseModel(noise) : frozen;
   const minimum = await minimise((x) => objective.evaluate(x, exact, 'curved'), near.x, {
     ...options,
-    tolerance: 1e-9,
+    tolerance: 1e-4,
   });
 
-  const { x, evaluation, atBound, converged, remaining } = minimum;
+  const { x: close, evaluation, atBound, converged, remaining } = minimum;
   if (atBound.length) {
     const { name: held, lower, upper } = nuisance[atBound[0]];
-    const bound = x[atBound[0]] - lower < upper - x[atBound[0]] ? lower : upper;
+    const bound = close[atBound[0]] - lower < upper - close[atBound[0]] ? lower : upper;
     throw new InputError(
       `${name}: the fit ends with ${held} on its bound of ${bound}, where the Hessian gives no covariance. Narrow its prior, or switch it off.`,
     );
   }
   await checkpoint('Taking the Hessian');
-  const jointCovariance = checkedInverse(evaluation.derivatives('exact').hessian, objective);
+  const { gradient, hessian } = evaluation.derivatives('exact');
+  const jointCovariance = checkedInverse(hessian, objective);
   if (!converged) {
     const distances = remaining.map(Math.abs);
     throw new InputError(
       `${name}: the fit did not converge; ${objective.names[distances.indexOf(Math.max(...distances))]} was still moving most. Give it a prior, or switch it off.`,
     );
   }
+  // The search stopped within 0.01σ. One step with the exact Hessian takes it to a ten-thousandth of that.
+  const x = apply(jointCovariance, gradient).map((step, i) => close[i] - step);
+  const { model, value, fit } = objective.evaluate(x, exact, 'curved');
   const sds = deviations(jointCovariance);
   return {
     x,
@@ -92,9 +96,9 @@ export async function reconstruct(problem: LiteProblem, checkpoint: Checkpoint):
     powers: x.slice(nuisance.length),
     covariance: submatrix(jointCovariance, range(nuisance.length, x.length)),
     nuisance: nuisance.map((own, i) => ({ name: own.name, value: x[i], sd: sds[i] })),
-    model: evaluation.model,
-    negLogLike: evaluation.value,
-    chi2: evaluation.fit.chi2,
+    model,
+    negLogLike: value,
+    chi2: fit.chi2,
     iterations: near.iterations + minimum.iterations,
   };
 }

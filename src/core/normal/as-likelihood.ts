@@ -1,9 +1,8 @@
 import { keyOf } from '../chains/quantities';
 import type { Theory } from '../cosmology/theory';
 import { InputError, info, type Notice } from '../errors';
-import { derivative } from '../formula/derivative';
-import { determinant } from '../formula/determinant';
 import { type Expression, substitute, total, variable } from '../formula/expression';
+import { logJacobianOf } from '../formula/jacobian';
 import { formula } from '../formula/parse';
 import type { NuisanceHint } from '../likelihoods/band-powers';
 import { gaussianPrior, penaltyOf } from '../likelihoods/prior';
@@ -71,11 +70,12 @@ export function fitLikelihood(
   const derived = cosmological.filter(({ own, match }) => own.derived && match?.derived).map(({ own }) => own.name);
   if (theory && derived.length && cosmological.length === theory.model.free.length) {
     // The chain's prior was not flat in its derived parameters; the Jacobian carries the density back to the sampled ones.
-    const { free } = theory.model;
-    const slopes = cosmological.map(({ own }) =>
-      free.map((other) => derivative(values.get(own.name) as Expression, other.name)),
-    );
-    penalty = formula`${penalty} - log(abs(${determinant(slopes, theory.point())}))`;
+    const expressions = cosmological.map(({ own }) => values.get(own.name) as Expression);
+    penalty = formula`${penalty} - ${logJacobianOf(
+      expressions,
+      theory.model.free.map((own) => own.name),
+      theory.point(),
+    )}`;
   } else if (derived.length)
     notices.push(info(`${name}: its chain’s prior is taken to be flat in ${derived.join(', ')}.`));
   return {

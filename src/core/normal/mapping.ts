@@ -1,9 +1,8 @@
 import type { Parameter } from '../chains/chain';
 import { type Cut, insideAll, isBounded } from '../formula/cut';
-import { derivative } from '../formula/derivative';
-import { determinant } from '../formula/determinant';
 import { type Expression, namesIn, substitute, variable } from '../formula/expression';
 import { invert } from '../formula/invert';
+import { logJacobianOf } from '../formula/jacobian';
 import { type Definitions, formula, resolve } from '../formula/parse';
 import { Program } from '../formula/program';
 import { extent } from '../numerics/matrix';
@@ -74,10 +73,9 @@ export class Mapping {
   }
 
   /** ln |∂normal/∂original|. */
-  readonly logJacobian = once(() => {
-    const slopes = this.normal.map((expression) => this.names.map((name) => derivative(expression, name)));
-    return formula`log(abs(${determinant(slopes, Object.fromEntries(this.names.map((name, k) => [name, this.map.centre[k]])))}))`;
-  });
+  readonly logJacobian = once(() =>
+    logJacobianOf(this.normal, this.names, Object.fromEntries(this.names.map((name, k) => [name, this.map.centre[k]]))),
+  );
 
   /** The original parameters as expressions of `#0`, `#1`, …, the normal ones. Nothing if there is no closed form. */
   private readonly closedInverse = once((): Expression[] | undefined => {
@@ -125,6 +123,13 @@ export class Mapping {
     const inside = returns.reduce((all, own) => formula`${all} * ${own}`, insideAll(this.cuts));
     return { inverse: closed && new Program(closed, slots), inside: new Program([inside], [...this.names, ...slots]) };
   });
+
+  /** The original parameters of one normal point, unchecked. */
+  backOne(normal: Float64Array, result: Float64Array): void {
+    const { inverse } = this.programs();
+    if (inverse) inverse.evaluate(normal, result);
+    else result.set(this.back(Array.from(normal, (value) => Float64Array.of(value))).columns.map(([value]) => value));
+  }
 
   /** The original parameters of normal points, and 1 for each point that has some and passes the cuts. */
   back(normal: Float64Array[]): { columns: Float64Array[]; inside: Float64Array } {

@@ -60,6 +60,26 @@ function cumulative(
   return result;
 }
 
+/** The largest gap between the blocks' total and `fitted`. Leaves each block's departure from its share of the total. */
+function compare({ data }: Matrix, fitted: Float64Array): number {
+  const blockWeights = data.slice(-BLOCKS);
+  let distance = 0;
+  for (let edge = 0, p = 0; edge <= BINS; edge++, p += BLOCKS) {
+    let share = 0;
+    for (let k = 0; k < BLOCKS; k++) share += data[p + k];
+    distance = Math.max(distance, Math.abs(share - fitted[edge]));
+    for (let k = 0; k < BLOCKS; k++) data[p + k] -= share * blockWeights[k];
+  }
+  return distance;
+}
+
+function raiseToLargest(replicates: Float64Array, shifts: Float64Array): void {
+  for (let p = 0; p < shifts.length; ) {
+    for (let r = 0; r < REPLICATES; r++, p++)
+      if (Math.abs(shifts[p]) > replicates[r]) replicates[r] = Math.abs(shifts[p]);
+  }
+}
+
 /** Every panel of these parameters, and the same for the whole triangle. Pairs are compared along 12 directions of their whitened plane. */
 export async function panelDistances(chain: Chain, draws: Chain, names: readonly string[], checkpoint: Checkpoint) {
   const picked = representativeRows(chain.weights, MAX_ROWS);
@@ -93,15 +113,8 @@ export async function panelDistances(chain: Chain, draws: Chain, names: readonly
         const a = Math.cos(angle) - rho * b;
         const below = cumulative(own[i], own[j], a, b, weights, blocks, BLOCKS);
         const fitted = cumulative(drawn[i], drawn[j], a, b, drawWeights, oneBlock, 1).data;
-        const blockWeights = below.data.slice(-BLOCKS);
-        for (let edge = 0, p = 0; edge <= BINS; edge++, p += BLOCKS) {
-          const share = sum(below.data.subarray(p, p + BLOCKS));
-          distance = Math.max(distance, Math.abs(share - fitted[edge]));
-          for (let k = 0; k < BLOCKS; k++) below.data[p + k] -= share * blockWeights[k];
-        }
-        const shifts = multiplyTransposed(below, excess).data;
-        for (let p = 0; p < shifts.length; p++)
-          replicates[p % REPLICATES] = Math.max(replicates[p % REPLICATES], Math.abs(shifts[p]));
+        distance = Math.max(distance, compare(below, fitted));
+        raiseToLargest(replicates, multiplyTransposed(below, excess).data);
       }
       replicates.forEach((value, r) => (overall[r] = Math.max(overall[r], value)));
       const noise = typical(replicates);

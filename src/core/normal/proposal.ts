@@ -2,9 +2,11 @@ import type { Gaussian } from '../chains/moments';
 import { insideAll } from '../formula/cut';
 import { Program } from '../formula/program';
 import { cholesky, colour, whiten } from '../numerics/cholesky';
-import { dot } from '../numerics/matrix';
+import { deviations, dot } from '../numerics/matrix';
 import type { Proposal } from '../sampling/walker';
 import { Mapping, type ParameterMap } from './mapping';
+
+export type FittedProposal = Gaussian & { map?: ParameterMap };
 
 /** Shares and widths of the mixture. The wide parts keep a chain from sticking where the fit's tails are too thin. */
 function componentsFor(size: number): [share: number, width: number][] {
@@ -21,7 +23,7 @@ function componentsFor(size: number): [share: number, width: number][] {
  * A normal fit as an independence proposal (section 6 of Chu et al. 2003), with heavier tails. Without a map the Gaussian is in
  * the sampler's own coordinates. With one, the density includes its Jacobian, and a draw outside its cuts is a rejected step.
  */
-export function normalProposal({ mean, covariance, map }: Gaussian & { map?: ParameterMap }): Proposal {
+export function normalProposal({ mean, covariance, map }: FittedProposal): Proposal {
   const size = mean.length;
   const factor = cholesky(covariance);
   const components = componentsFor(size);
@@ -31,6 +33,9 @@ export function normalProposal({ mean, covariance, map }: Gaussian & { map?: Par
   const forward =
     mapping && new Program([...mapping.normal, mapping.logJacobian(), insideAll(mapping.cuts)], mapping.names);
   const [z, offsets, mapped] = [new Float64Array(size), new Float64Array(size), new Float64Array(size + 2)];
+
+  const drawn = new Float64Array(size);
+  const tolerances = deviations(covariance).map((sd) => 1e-4 * sd);
 
   function logMixture(radius2: number): number {
     const widest = logHeights[3] + decays[3] * radius2;
@@ -57,9 +62,11 @@ export function normalProposal({ mean, covariance, map }: Gaussian & { map?: Par
       colour(factor, random.normals(z), x);
       for (let i = 0; i < size; i++) x[i] = mean[i] + width * x[i];
       if (!mapping) return logMixture(width * width * dot(z, z));
-      const { columns, inside } = mapping.back(Array.from(x, (value) => Float64Array.of(value)));
-      columns.forEach(([value], i) => (x[i] = value));
-      return inside[0] ? logDensity(x) : -Infinity;
+      drawn.set(x);
+      mapping.backOne(drawn, x);
+      const result = logDensity(x);
+      // A normal point that no original one maps to shows as a failure to come back.
+      return offsets.every((offset, i) => Math.abs(offset + mean[i] - drawn[i]) < tolerances[i]) ? result : -Infinity;
     },
   };
 }

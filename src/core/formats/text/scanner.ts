@@ -118,6 +118,8 @@ export class TableScanner {
     if (this.values.length < bytes.length + this.width)
       this.values = new Float64Array(bytes.length + Math.max(this.width, bytes.length >> 3));
     const { values } = this;
+    const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const lastWord = bytes.length - 4;
     const delimiter = dialect.delimiter.charCodeAt(0) || -1;
     const point = (dialect.decimalComma ? ',' : '.').charCodeAt(0);
     let n = 0;
@@ -159,8 +161,16 @@ export class TableScanner {
               tail = tail * 10 + digit;
               tailDigits++;
             }
-          } else if (c === point && pointAt < 0) pointAt = p;
-          else break;
+          } else if (c === point && pointAt < 0) {
+            pointAt = p;
+            // Four digits at a time, while they fit (Lemire 2021).
+            for (; p < lastWord && head < 1e11; p += 4) {
+              const word = (words.getInt32(p + 1, true) - 0x30303030) | 0;
+              if ((word | (word + 0x76767676)) & 0x80808080) break;
+              const pairs = (Math.imul(word, 10) + (word >>> 8)) & 0x00ff00ff;
+              head = head * 10_000 + ((pairs & 0xff) * 100 + (pairs >>> 16));
+            }
+          } else break;
         }
         let valid = p - digitsStart > (pointAt < 0 ? 0 : 1);
         let power = pointAt < 0 ? 0 : pointAt + 1 - p;
