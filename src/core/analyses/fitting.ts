@@ -52,6 +52,7 @@ const DRAWS = 60_000;
 const TRAINING_ROWS = 12_000;
 const FIT_ROWS = 200_000;
 const MAX_SEARCHED = 20;
+const UNSEEN_DISTANCE = 0.025;
 
 /** The named columns on at most `most` rows that stand for the whole chain. */
 function condensed(chain: Chain, names: readonly string[], most: number) {
@@ -100,7 +101,7 @@ export class Comparison {
 
   static async fit(analysis: Analysis, settings: FitSettings, checkpoint: Checkpoint): Promise<Comparison> {
     const { chain } = analysis;
-    let shape = shapeOf(settings, chain);
+    const shape = shapeOf(settings, chain);
     const names = shape.parameters.map(({ name }) => name);
     const most = settings.map === 'auto' ? MAX_SEARCHED : LIMITS.fitParameters;
     if (names.length === 0 || names.length > most) throw new InputError(`Choose from 1 to ${most} parameters to fit`);
@@ -125,23 +126,24 @@ export class Comparison {
 
     const judged = rows.weights.length >= 4 * BLOCKS && effectiveSize > 2 * names.length + 10;
     const folds = judged ? new Folds(training, blockOfRows(rows, BLOCKS)) : undefined;
-    let scores: Float64Array | undefined;
-    if (settings.map === 'auto' && folds) ({ shape, scores } = await searchMap(training, folds, checkpoint));
-    const mapping = new Mapping({ ...shape, centre });
     const fitted = chainOf(condensed(chain, names, FIT_ROWS));
-    if (settings.map === 'typed') assertInvertible(mapping, fitted);
-    const { fit, changes, inflation } = await fitNormal(
-      fitted,
-      mapping,
-      effectiveSize,
-      !settings.pairwiseOnly,
-      checkpoint,
-    );
-    const draws = throughMap(chainOf(await drawFrom(fit, mapping, DRAWS, 1, checkpoint)), mapping);
-    const mapped = throughMap(chain, mapping);
-
-    const distances = await panelDistances(fitted, draws, names, checkpoint);
-    scores ??= await folds?.scores([shape, shape], fit.method === 'cut-gaussian', checkpoint);
+    const attempt = async (own: MapShape, scores?: Float64Array) => {
+      const mapping = new Mapping({ ...own, centre });
+      if (settings.map === 'typed') assertInvertible(mapping, fitted);
+      const result = await fitNormal(fitted, mapping, effectiveSize, !settings.pairwiseOnly, checkpoint);
+      const draws = throughMap(chainOf(await drawFrom(result.fit, mapping, DRAWS, 1, checkpoint)), mapping);
+      return { ...result, mapping, draws, scores, distances: await panelDistances(fitted, draws, names, checkpoint) };
+    };
+    const [first, ...others] = settings.map === 'auto' && folds ? await searchMap(training, folds, checkpoint) : [];
+    let best = await attempt((await first?.build()) ?? shape, first?.scores);
+    // Between maps that held-out rows cannot tell apart, the panels decide, until they are as good as noise allows.
+    for (const other of others) {
+      if (best.distances.distance <= Math.max(UNSEEN_DISTANCE, best.distances.noise)) break;
+      const next = await attempt(await other.build(), other.scores);
+      if (next.distances.distance < best.distances.distance) best = next;
+    }
+    const { fit, changes, inflation, mapping, draws, distances } = best;
+    const scores = best.scores ?? (await folds?.scores([shape, shape], fit.method === 'cut-gaussian', checkpoint));
     const gain =
       folds && scores
         ? gainOver(scores, await folds.scores([identity, identity], false, checkpoint))
@@ -161,7 +163,7 @@ export class Comparison {
     });
     return new Comparison(
       { fit, verdict, ...distances, gain, changes, inflation, chi2: { expected, observed } },
-      new Analysis(mapped),
+      new Analysis(throughMap(chain, mapping)),
       new Analysis(draws),
     );
   }

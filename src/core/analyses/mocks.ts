@@ -37,7 +37,8 @@ export interface Mock {
   negLogLike: number;
 }
 
-const TOLERANCE = 1e-5;
+/** In Δχ²: a fit is left within about 0.005σ of its minimum, and the last step, which is taken, closes most of that. */
+const TOLERANCE = 3e-5;
 const MAX_STEPS = 60;
 
 /** Newton's method with a fixed inverse Hessian, which serves every mock. A step towards a bound goes only part of the way. */
@@ -156,8 +157,7 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
       });
       const modelAt = (x: Float64Array) => objective.model.predict(x, objective.spread(x));
       const minimum = fitReconstruction(data, (approximate, start = reconstruction.x) => {
-        const gradientAt = (x: Float64Array) =>
-          objective.linearise(x, approximate.at(modelAt(x)).gradient(), false).gradient;
+        const gradientAt = (x: Float64Array) => objective.gradient(x, approximate.at(modelAt(x)).gradient());
         const x = descend(gradientAt, start, reconstruction.covariance, objective.box().lower);
         return { x, model: modelAt(x) };
       });

@@ -101,7 +101,7 @@ export class Sampling {
     }
     const { stepsPerSample, ...kernel } = await tuneNormalProposal(this.problem, laplace, step, checkpoint);
     // Every kept row of an approximate run costs one exact evaluation, so few are kept that add nothing.
-    const thin = Math.max(1, Math.round(stepsPerSample / (this.approximate ? 2 : 8)));
+    const thin = Math.max(1, Math.round(stepsPerSample * (this.approximate ? 2 : 1 / 8)));
     return { walkers, kernel: { ...kernel, thin }, steps: taken, stepsPerSample };
   }
 

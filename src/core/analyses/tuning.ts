@@ -61,6 +61,9 @@ const MAX_PILOTS = 7;
 /** A proposal of which this many draws are accepted is kept: a fit to a short pilot would be noisier. */
 const GOOD_ACCEPTANCE = 0.8;
 const MAP_ROWS = 3000;
+/** Effective samples at which a Gaussian pilot gives way to a map, and the most steps of each chain in a mapped pilot. */
+const ENOUGH_SAMPLES = 480;
+const MAPPED_STEPS = 4000;
 
 /** A normal fit of the pilot rows, through a triangular map in the coordinates' own order. */
 async function mappedProposal(
@@ -138,7 +141,7 @@ export async function tuneNormalProposal(
   while (
     best.acceptance < GOOD_ACCEPTANCE &&
     pilots < MAX_PILOTS &&
-    (pilots < 2 || measured.effectiveSize < 40 * size)
+    (pilots < 2 || measured.effectiveSize < Math.min(40 * size, ENOUGH_SAMPLES))
   ) {
     moments = blend(moments, measured, measured.effectiveSize);
     steps *= 2;
@@ -146,11 +149,15 @@ export async function tuneNormalProposal(
     measured = measure(trace, problem);
   }
   // A Gaussian that is seldom accepted is missing a curve or an edge. Each mapped pilot reaches further into the tails than the last.
-  for (let round = 0; round < 2 && best.acceptance < GOOD_ACCEPTANCE && measured.effectiveSize > 10 * size; round++) {
+  for (
+    let round = 0;
+    round < 2 && best.acceptance < GOOD_ACCEPTANCE && measured.effectiveSize > Math.min(10 * size, ENOUGH_SAMPLES);
+    round++
+  ) {
     moments = blend(moments, measured, measured.effectiveSize);
     const parameters = problem.coordinates.map(({ name, lower, upper }) => parameter(name, { lower, upper }));
     const proposal = await mappedProposal(tableOf(trace, parameters), 2 * measured.effectiveSize, checkpoint);
-    const next = proposal && (await pilot(proposal, Math.min(steps, 200 * size)));
+    const next = proposal && (await pilot(proposal, Math.min(steps, 200 * size, MAPPED_STEPS)));
     if (!next || next.acceptance < 0.9 * best.acceptance) break;
     best = next;
     measured = measure(trace, problem);

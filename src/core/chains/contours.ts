@@ -100,20 +100,33 @@ function histogramOf(xs: Float64Array, ys: Float64Array, weights: Float64Array, 
 }
 
 /**
- * Heights that enclose the given shares of the samples' own weight. Smoothing moves weight outwards, so shares of
- * the smoothed grid would give contours that are too wide. Each row's own bump, `selfDensity`, is left out.
+ * Heights that enclose the given shares. Those of the smoothed grid's own weight are steady, but too low where smoothing moves
+ * weight outwards. Those of the samples' weight, less each row's own bump `selfDensity`, are fair but noisier. The first are
+ * moved towards the second by as much as their difference stands out of the noise of `size` samples.
  */
-function enclosingHeights(density: Float64Array, histogram: Matrix, selfDensity: number, shares: number[]): number[] {
+function enclosingHeights(
+  density: Float64Array,
+  histogram: Matrix,
+  selfDensity: number,
+  size: number,
+  shares: number[],
+): number[] {
   const filled = new Int32Array(density.length);
   let length = 0;
   for (let i = 0; i < density.length; i++) if (histogram.data[i] > 0) filled[length++] = i;
   const cells = filled.subarray(0, length);
   const sample = { values: gather(density, cells), weights: gather(histogram.data, cells) };
-  const heights = quantiles(
-    sample,
-    shares.map((share) => Math.max(0, 1 - share)),
-  );
-  return heights.map((height) => Math.max(height - selfDensity, height / 2));
+  const outside = shares.map((share) => Math.max(0, 1 - share));
+  const total = sum(density);
+  const corrected = quantiles(sample, outside).map((height, k) => {
+    const fair = Math.max(height - selfDensity, height / 2);
+    let below = 0;
+    for (let i = 0; i < density.length; i++) if (density[i] < fair) below += density[i];
+    const gap = below / total - outside[k];
+    const noise = (2 * outside[k] * (1 - outside[k])) / size;
+    return outside[k] + (gap * gap ? gap ** 3 / (gap * gap + noise) : 0);
+  });
+  return quantiles({ values: density, weights: density }, corrected);
 }
 
 export function transposeRegion(region: Region): Region {
@@ -157,6 +170,7 @@ export function contoursOf(
           density,
           histogram,
           selfDensity,
+          size,
           levels.values.map((share) => share / covered),
         );
   const tracer = contours().size([cells, cells]);

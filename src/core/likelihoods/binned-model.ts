@@ -12,6 +12,12 @@ interface Slot {
   offset: number;
 }
 
+function overlapAt(a: Float64Array, aStart: number, b: Float64Array, bStart: number, length: number): number {
+  let sum = 0;
+  for (let i = 0; i < length; i++) sum += a[aStart + i] * b[bStart + i];
+  return sum;
+}
+
 /**
  * The model band powers as a function of named parameters and of the CMB terms' band powers, which may come
  * from a spectrum, from an emulator, or be unknowns themselves.
@@ -87,6 +93,28 @@ export class BinnedModel {
   }
 
   /**
+   * Adds to `gradient` the slopes of a function of the model, whose own gradient is `weights`. Returns its slopes in the CMB
+   * band powers. This runs backwards, so it is spared the Jacobian.
+   */
+  addGradient(point: Float64Array, powers: Float64Array, weights: Float64Array, gradient: Float64Array): Float64Array {
+    const pulls = new Float64Array(powers.length);
+    const amplitudes = this.amplitudes.expand(point);
+    for (let t = 0; t < amplitudes.length; t++) {
+      const { start, bins, shape, offset } = this.slots[t];
+      const [{ value }] = amplitudes[t];
+      const binned = shape?.at(point, true);
+      const overlap = overlapAt(weights, start, binned ? binned[0][offset] : powers, binned ? 0 : offset, bins);
+      for (const slope of amplitudes[t]) if (slope.by.length === 1) gradient[slope.by[0]] += slope.value * overlap;
+      if (!shape || !binned) for (let i = 0; i < bins; i++) pulls[offset + i] = value * weights[start + i];
+      else
+        for (let k = 1; k < binned.length; k++)
+          if (shape.orders[k].length === 1)
+            gradient[shape.orders[k][0]] += value * overlapAt(weights, start, binned[k][offset], 0, bins);
+    }
+    return pulls;
+  }
+
+  /**
    * Derivatives by the product rule, from those of each amplitude and shape. `weights` is the gradient of a function of the
    * model; `curvature` and `mixed` are the model's second derivatives summed with them.
    */
@@ -110,8 +138,7 @@ export class BinnedModel {
           if (q === undefined)
             for (let i = 0; i < bins; i++) jacobian.data[p * this.bins + start + i] += value * values[i];
           else {
-            let sum = 0;
-            for (let i = 0; i < bins; i++) sum += weights[start + i] * values[i];
+            const sum = overlapAt(weights, start, values, 0, bins);
             // (a s)″ holds a′s′ twice.
             addSymmetric(curvature, p, q, (by.length === 1 && p === q ? 2 : 1) * value * sum);
           }

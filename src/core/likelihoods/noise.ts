@@ -105,8 +105,11 @@ export function covarianceAt({ covariance, beam }: Noise, model: Float64Array): 
   if (!beam) return covariance;
   const n = model.length;
   const result = zeros(n);
-  for (let i = 0, p = 0; i < n; i++)
-    for (let j = 0; j < n; j++, p++) result.data[p] = covariance.data[p] + beam.data[p] * model[i] * model[j];
+  const [S, C, B] = [result.data, covariance.data, beam.data];
+  for (let i = 0, p = 0; i < n; i++) {
+    const own = model[i];
+    for (let j = 0; j < n; j++, p++) S[p] = C[p] + B[p] * own * model[j];
+  }
   return result;
 }
 

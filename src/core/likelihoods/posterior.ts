@@ -2,11 +2,11 @@ import { insideAll } from '../formula/cut';
 import { total } from '../formula/expression';
 import { Program } from '../formula/program';
 import { SmoothFunction } from '../formula/smooth-function';
-import { dot, type Matrix, row, zeros } from '../numerics/matrix';
+import { apply, concatenate, type Matrix, row, transpose, zeros } from '../numerics/matrix';
 import type { Evaluation } from '../numerics/newton';
 import { once } from '../numerics/once';
 import { monomialSlopes, monomials } from '../numerics/polynomial';
-import { congruence, type LinearMap, linearMap, multiplyTransposed } from '../numerics/products';
+import { congruence, type LinearMap, linearMap, multiply, multiplyTransposed } from '../numerics/products';
 import { BinnedModel } from './binned-model';
 import { type BandFit, type NoiseModel, noiseModel } from './noise';
 import type { Problem } from './problem';
@@ -107,47 +107,48 @@ export class Posterior {
     };
   });
 
-  /** Coordinates by CMB band powers, after `move`. */
-  private powerSlopes(x: Float64Array): Matrix {
+  /** After `move`: the CMB band powers' slopes in the amplitude and each emulator input, and the slopes of those in the coordinates. */
+  private powerSlopes(x: Float64Array): { byInput: Matrix; inputs: Matrix } {
     const { inputs, slopes } = this.smooth();
-    const { emulator } = this.problem;
-    const result = zeros(this.names.length, this.powers.length);
-    if (!emulator || !slopes) return result;
-    const byInput = emulator.stages.reduce(multiplyTransposed, slopes(this.stages[0].input));
-    const jacobian = inputs.jacobian(x);
+    const {
+      powers,
+      problem: { emulator },
+    } = this;
+    if (!emulator || !slopes) return { byInput: zeros(0, powers.length), inputs: zeros(0, x.length) };
+    const { data, rows } = emulator.stages.reduce(multiplyTransposed, slopes(this.stages[0].input));
     const amplitude = this.values[3];
-    for (let k = 0; k < jacobian.rows; k++) {
-      row(jacobian, k).forEach((slope, p) => {
-        if (slope === 0) return;
-        const target = row(result, p);
-        this.powers.forEach((power, i) => {
-          target[i] +=
-            slope *
-            (k === 0
-              ? power / amplitude
-              : byInput.data[(k - 1) * byInput.cols + i] * (emulator.logarithmic ? power : amplitude));
-        });
-      });
-    }
-    return result;
+    const byInput = zeros(rows + 1, powers.length);
+    for (let i = 0; i < powers.length; i++) byInput.data[i] = powers[i] / amplitude;
+    for (let k = 0, p = 0; k < rows; k++)
+      for (let i = 0; i < powers.length; i++, p++)
+        byInput.data[powers.length + p] = data[p] * (emulator.logarithmic ? powers[i] : amplitude);
+    return { byInput, inputs: inputs.jacobian(x) };
   }
 
-  /** The gradient of −ln posterior, the penalties' Hessian, and each set's Jacobian. `weights` are the sets' gradients in band space. */
+  /** After `move`: the gradient of −ln posterior, and the penalties' Hessian. `weights` are the sets' gradients in band space. */
   private linearise(x: Float64Array, weights: readonly Float64Array[]) {
-    const size = this.names.length;
-    const [gradient, hessian] = [new Float64Array(size), zeros(size)];
+    const [gradient, hessian] = [new Float64Array(x.length), zeros(x.length)];
     this.smooth().penalties.addDerivatives(x, gradient, hessian);
-    const slopes = this.powerSlopes(x);
-    const jacobians = this.bands.map(({ model, powers, offset }, k) => {
-      const { jacobian, gains } = model.derivatives(x, powers, weights[k]);
-      for (let p = 0; p < size; p++) {
+    const pulls = concatenate(
+      this.bands.map(({ model, powers }, k) => model.addGradient(x, powers, weights[k], gradient)),
+    );
+    const { byInput, inputs } = this.powerSlopes(x);
+    const cosmological = apply(transpose(inputs), apply(byInput, pulls));
+    return { gradient: gradient.map((value, p) => value + cosmological[p]), hessian };
+  }
+
+  /** After `move`: for each set, coordinates by bins. */
+  private jacobians(x: Float64Array): Matrix[] {
+    const { byInput, inputs } = this.powerSlopes(x);
+    const slopes = multiply(transpose(inputs), byInput);
+    return this.bands.map(({ model, powers, offset }) => {
+      const { jacobian, gains } = model.derivatives(x, powers, new Float64Array(model.bins));
+      for (let p = 0; p < x.length; p++) {
         const [target, source] = [row(jacobian, p), row(slopes, p)];
         for (let i = 0; i < gains.length; i++) target[model.powerBins[i]] += gains[i] * source[offset + i];
-        gradient[p] += dot(target, weights[k]);
       }
       return jacobian;
     });
-    return { gradient, hessian, jacobians };
   }
 
   /** The gradient under other noise models, such as those of mock data. It ignores the cuts. */
@@ -172,11 +173,11 @@ export class Posterior {
     });
     const derivatives = () => {
       this.move(x);
-      const { gradient, hessian, jacobians } = this.linearise(
+      const { gradient, hessian } = this.linearise(
         x,
         bands.map(({ fit }) => fit.gradient()),
       );
-      for (const [k, jacobian] of jacobians.entries())
+      for (const [k, jacobian] of this.jacobians(x).entries())
         congruence(jacobian, bands[k].fit.precision()).data.forEach((value, i) => (hessian.data[i] += value));
       return { gradient, hessian };
     };

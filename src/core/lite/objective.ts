@@ -1,7 +1,7 @@
 import { addSymmetric, SmoothFunction } from '../formula/smooth-function';
 import { BinnedModel } from '../likelihoods/binned-model';
 import type { BandFit, NoiseModel } from '../likelihoods/noise';
-import { apply, type Matrix, row, vector, zeros } from '../numerics/matrix';
+import { type Matrix, row, vector, zeros } from '../numerics/matrix';
 import type { Evaluation } from '../numerics/newton';
 import { congruence } from '../numerics/products';
 import type { LiteProblem } from './problem';
@@ -55,20 +55,29 @@ export class LiteObjective {
     return x.map((value, i) => value / (weights[i] || 1));
   }
 
+  /** Of the whole objective, given the likelihood's gradient in the multi-frequency bins. Adds the priors' curvature to `hessian`. */
+  gradient(x: Float64Array, weights: Float64Array, hessian = zeros(this.problem.nuisance.length)): Float64Array {
+    const { design, nuisance } = this.problem;
+    const gradient = new Float64Array(x.length);
+    const pulls = this.model.addGradient(x, this.spread(x), weights, gradient);
+    for (let i = 0; i < pulls.length; i++) gradient[nuisance.length + design.index[i]] += pulls[i];
+    this.priors.addDerivatives(x, gradient, hessian);
+    return gradient;
+  }
+
   /** The gradient, the model's Jacobian (unknowns by bins), and the priors' Hessian with the model's own curvature if it is asked for. */
-  linearise(x: Float64Array, weights: Float64Array, curved: boolean) {
+  private linearise(x: Float64Array, weights: Float64Array, curved: boolean) {
     const { design, nuisance } = this.problem;
     const own = this.model.derivatives(x, this.spread(x), weights);
     const jacobian = zeros(x.length, weights.length);
     jacobian.data.set(own.jacobian.data);
     design.index.forEach((bin, i) => (row(jacobian, nuisance.length + bin)[i] = own.gains[i]));
-    const [gradient, hessian] = [apply(jacobian, weights), zeros(x.length)];
+    const hessian = zeros(x.length);
     for (let p = 0; curved && p < nuisance.length; p++) {
       row(hessian, p).set(row(own.curvature, p));
       row(own.mixed, p).forEach((value, i) => addSymmetric(hessian, p, nuisance.length + design.index[i], value));
     }
-    this.priors.addDerivatives(x, gradient, hessian);
-    return { gradient, jacobian, hessian };
+    return { gradient: this.gradient(x, weights, hessian), jacobian, hessian };
   }
 
   evaluate(x: Float64Array, noise: NoiseModel, usual: HessianKind): LiteEvaluation {

@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
 import type { Checkpoint } from '../job';
+import { expansionAt, quadraticNoise } from '../likelihoods/expansion';
 import { covarianceAt, FixedCovariance, noiseModel } from '../likelihoods/noise';
 import { inverse, NotPositiveDefinite } from '../numerics/cholesky';
 import { apply, at, deviations, type Matrix, range, submatrix } from '../numerics/matrix';
@@ -78,16 +79,22 @@ export async function reconstruct(problem: LiteProblem, checkpoint: Checkpoint):
     );
   }
   await checkpoint('Taking the Hessian');
-  const { gradient, hessian } = evaluation.derivatives('exact');
-  const jointCovariance = checkedInverse(hessian, objective);
+  // The search stopped within 0.01σ. Over that distance −ln L is quadratic in the band powers, though the model still curves.
+  const expansion = expansionAt(evaluation.model, evaluation.fit);
+  const local = quadraticNoise(expansion.hessian)(expansion);
+  const newtonStep = (from: Float64Array) => {
+    const { gradient, hessian } = objective.evaluate(from, local, 'exact').derivatives();
+    const covariance = checkedInverse(hessian, objective);
+    return { x: apply(covariance, gradient).map((step, i) => from[i] - step), jointCovariance: covariance };
+  };
+  const nearer = newtonStep(close);
   if (!converged) {
     const distances = remaining.map(Math.abs);
     throw new InputError(
       `${name}: the fit did not converge; ${objective.names[distances.indexOf(Math.max(...distances))]} was still moving most. Give it a prior, or switch it off.`,
     );
   }
-  // The search stopped within 0.01σ. One step with the exact Hessian takes it to a ten-thousandth of that.
-  const x = apply(jointCovariance, gradient).map((step, i) => close[i] - step);
+  const { x, jointCovariance } = newtonStep(nearer.x);
   const { model, value, fit } = objective.evaluate(x, exact, 'curved');
   const sds = deviations(jointCovariance);
   return {

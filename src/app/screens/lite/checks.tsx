@@ -21,7 +21,7 @@ interface Props {
 
 export const CENTRES = { unity: 'On 1, as in the paper', fitted: 'On the fitted value' };
 const MOCKS = 1000;
-const GIBBS_SAMPLES = 3200;
+const GIBBS_SAMPLES = 1600;
 
 function useCentre() {
   const [centre, setCentre] = useState<CalibrationCentre>('unity');

@@ -1,5 +1,6 @@
 import type { Checkpoint } from '../../job';
 import { sum } from '../../numerics/matrix';
+import { once } from '../../numerics/once';
 import { formulaMap, identityMap, type MapShape } from '../simple-maps';
 import { type Folds, gainOver } from './held-out';
 import { bestPowers, powerFormula } from './powers';
@@ -19,15 +20,20 @@ const powerMap = (training: Training) =>
     training.parameters,
   );
 
-/** The simplest map that held-out rows support: none, then powers and logarithms, then a triangular polynomial map. */
-export async function searchMap(
-  training: Training,
-  folds: Folds,
-  checkpoint: Checkpoint,
-): Promise<{ shape: MapShape; scores: Float64Array }> {
+export interface Candidate {
+  build: () => Promise<MapShape>;
+  /** On held-out blocks. */
+  scores: Float64Array;
+}
+
+/**
+ * The simplest map that held-out rows support: none, then powers and logarithms, then a triangular polynomial map. After it come
+ * the triangular maps in other orders that those rows support nearly as well.
+ */
+export async function searchMap(training: Training, folds: Folds, checkpoint: Checkpoint): Promise<Candidate[]> {
   const identity = { ...identityMap(training.parameters), kind: 'auto' };
-  let best = {
-    build: async () => identity as MapShape,
+  let best: Candidate = {
+    build: async () => identity,
     scores: await folds.scores([identity, identity], true, checkpoint),
   };
   const consider = (scores: Float64Array, build: () => Promise<MapShape>) => {
@@ -49,7 +55,14 @@ export async function searchMap(
     const shapes = [await mappers[0](order, checkpoint), await mappers[1](order, checkpoint)];
     tried.push({ order, scores: await folds.scores(shapes, false, checkpoint) });
   }
-  const [{ order, scores }] = tried.sort((a, b) => sum(b.scores) - sum(a.scores));
-  consider(scores, async () => (await triangularMapper(training, logs))(order, checkpoint));
-  return { shape: await best.build(), scores: best.scores };
+  const mapper = once(() => triangularMapper(training, logs));
+  const [first, ...others] = tried
+    .sort((a, b) => sum(b.scores) - sum(a.scores))
+    .map(({ order, scores }) => ({ scores, build: async () => (await mapper())(order, checkpoint) }));
+  consider(first.scores, first.build);
+  const close = ({ scores }: Candidate) => {
+    const { mean, error } = gainOver(first.scores, scores);
+    return mean < LEAST_GAIN + 3 * error;
+  };
+  return [best, ...(best.scores === first.scores ? others.filter(close) : [])];
 }

@@ -1,0 +1,150 @@
+import { expect } from '@playwright/test';
+import { drop, figureDrawn } from '../support/site.js';
+import { CANDL, CHAINS, lines } from '../support/small-files.js';
+import { downloaded, example, onDisk, openTab, press, tableRows, test, type, unfold, verdict } from './page.js';
+
+const rail = (page) => page.getByRole('complementary', { name: 'Loaded' });
+
+async function loadSmall(page) {
+  const folder = onDisk('run', CHAINS.cosmomc);
+  await drop(page, folder);
+  await figureDrawn(page);
+  return folder;
+}
+
+/** About a second's reading. */
+const longChain = () => onDisk('long', { 'long.csv': `a,b\n${lines((a, b) => [a, b], ',').repeat(700_000)}` });
+
+test('changes are undone, redone and kept through a reload', async ({ page }) => {
+  await loadSmall(page);
+  await type(page, 'Burn-in', '0');
+  await expect(rail(page)).toContainText('12 rows');
+  await press(page, 'Undo');
+  await expect(rail(page)).toContainText('8 rows');
+  await press(page, 'Redo');
+  await page.reload();
+  await expect(rail(page)).toContainText('12 rows');
+  await rail(page).getByRole('button', { name: 'Remove run' }).click();
+  await page.keyboard.press('Control+z');
+  await expect(rail(page)).toContainText('12 rows');
+});
+
+test('a workspace is saved and reopened, with or without its data', async ({ page, browser, site }) => {
+  const folder = await loadSmall(page);
+  await unfold(page, 'Formulas');
+  await page.getByLabel('Keep rows where').fill('a > oops');
+  await expect(page.getByRole('alert')).toContainText('oops');
+  await type(page, 'Keep rows where', 'a > 7');
+  for (const choice of ['Workspace, with its data', 'Workspace, without dropped files']) {
+    await press(page, 'Save');
+    const { path } = await downloaded(page, choice);
+    const other = await browser.newPage();
+    await other.goto(site.url);
+    await drop(other, path);
+    if (choice.includes('without'))
+      await other
+        .getByText('Drop its folder here')
+        .first()
+        .waitFor()
+        .then(() => drop(other, folder));
+    await expect(rail(other)).toContainText('5 rows');
+    await other.close();
+  }
+});
+
+test.describe(() => {
+  test.use({ permissions: ['clipboard-read', 'clipboard-write'], serviceWorkers: 'allow' });
+
+  test('a view of an example is shared as a link, which opens offline', async ({ page, context }) => {
+    await example(page, 'Make a lite likelihood');
+    await page.getByLabel('220 GHz').uncheck();
+    await press(page, 'Save');
+    await press(page, 'Copy a link to this view of the examples');
+    await page.getByText('Link copied').waitFor();
+    const link = await page.evaluate(() => navigator.clipboard.readText());
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await context.setOffline(true);
+    const other = await context.newPage();
+    await other.goto(link);
+    await expect(verdict(other)).toContainText('234 bins to 78');
+    await figureDrawn(other, /CMB-only/);
+  });
+});
+
+test('bad files are named with their cause, and nothing is lost', async ({ page }) => {
+  await loadSmall(page);
+  await drop(page, onDisk('singular', { ...CANDL, 'covariance.txt': '1 2\n2 1\n' }));
+  await expect(page.getByRole('alert')).toContainText('singular/covariance.txt: the matrix is not positive definite');
+  await drop(page, onDisk('malformed', { 'x.csv': 'a,b\n1,2\n3,4\n5,six\n7,8\n' }));
+  await expect(page.getByText('x.csv, line 4').first()).toBeVisible();
+  await expect(rail(page)).toContainText('8 rows');
+});
+
+test('bare numbers are asked about, and the file picker works', async ({ page }) => {
+  await page
+    .locator('input[type=file]')
+    .first()
+    .setInputFiles(`${onDisk('bare', { 'x.txt': CHAINS.cosmomc['run_1.txt'] })}/x.txt`);
+  await page.getByRole('button', { name: 'Every column is a parameter' }).click();
+  await expect(rail(page)).toContainText('12 rows');
+});
+
+test('hostile names do nothing', async ({ page }) => {
+  const name = '<img src=x onerror=alert(1)>';
+  await drop(
+    page,
+    onDisk('run', { 'x.csv': `${name},$\\href{javascript:alert(1)}{b}$\n${lines((a, b) => [a, b], ',')}` }),
+  );
+  await figureDrawn(page);
+  await expect(page.locator('img[src=x], main a')).toHaveCount(0);
+  await openTab(page, 'Constraints');
+  expect((await tableRows(page, 'Constraints'))[0][0]).toBe(name);
+});
+
+test('a load is cancelled, takes a second drop meanwhile, and can be tried again', async ({ page }) => {
+  await drop(page, longChain());
+  await page.getByText('Reading long.csv').waitFor();
+  await page.locator('main').getByRole('button', { name: 'Cancel' }).dispatchEvent('click');
+  await expect(page.getByRole('alert')).toContainText('Cancelled');
+  await press(page, 'Try again');
+  await drop(page, onDisk('run', CHAINS.cosmomc));
+  await expect(rail(page)).toContainText(/8,400,000 rows.*8 rows/);
+});
+
+test('a sampler stops when told, ends its workers, and continues', async ({ page }) => {
+  await example(page, 'Sample band powers');
+  await type(page, 'Effective samples', '1000000');
+  const controls = page.locator('.run-controls');
+  const pool = () => page.workers().filter((worker) => worker.url().includes('pool.worker')).length;
+  await controls.getByRole('button', { name: 'Sample' }).click();
+  await expect(verdict(page)).toContainText('effective sample');
+  expect(pool()).toBeGreaterThan(0);
+  await press(page, 'Stop');
+  await expect(verdict(page)).toContainText('Stopped before converging');
+  await expect.poll(pool).toBe(0);
+  const steps = /[\d,]+ steps/.exec(await verdict(page).textContent())[0];
+  await press(page, 'Continue');
+  await expect(verdict(page)).not.toContainText(steps);
+});
+
+test('a worker that dies is started again', async ({ page }) => {
+  await loadSmall(page);
+  const worker = page.workers().find((own) => own.url().includes('chain.worker'));
+  await Promise.all([
+    worker.waitForEvent('close'),
+    worker.evaluate(() => void setTimeout(() => reportError(new Error('Out of memory')))),
+  ]);
+  await type(page, 'Burn-in', '0');
+  await expect(rail(page)).toContainText('12 rows');
+});
+
+test('full storage is reported, and work goes on', async ({ page }) => {
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException('Full', 'QuotaExceededError');
+    };
+  });
+  await loadSmall(page);
+  await expect(page.getByRole('alert')).toContainText('storage is full');
+  await expect(rail(page)).toContainText('8 rows');
+});

@@ -1,0 +1,55 @@
+import { strToU8, zipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { memoryFile } from '../../../src/core/formats/files';
+import { readColumns } from '../../../src/core/formats/text/columns';
+import { LIMITS } from '../../../src/core/limits';
+import { quiet, read } from '../../support/core.js';
+import { CANDL, CHAINS } from '../../support/small-files.js';
+
+/** A file that says it is `size` bytes long, and that fails if it is read far. */
+function endless(line, size) {
+  const chunk = strToU8(line.repeat(Math.ceil(1e6 / line.length)));
+  return {
+    path: 'huge.txt',
+    size,
+    *chunks() {
+      for (let k = 0; k < 8; k++) yield chunk;
+      throw new Error('Read too far');
+    },
+  };
+}
+
+test('too many values are refused from the first chunk, with the thinning that would fit', () =>
+  expect(readColumns([endless('1 2 3 4\n', 1e10)], {}, quiet)).rejects.toThrow(
+    /the limit is 250 million.*--load-every \d+/,
+  ));
+
+test('a line without end is refused', () =>
+  expect(readColumns([endless('1 ', 1e10)], {}, quiet)).rejects.toThrow(/huge.txt.*line/));
+
+test('columns load up to the limit, and not past it', async () => {
+  const wide = (columns) => readColumns([memoryFile('wide.txt', `${'1 '.repeat(columns)}\n`.repeat(3))], {}, quiet);
+  expect((await wide(LIMITS.columns)).columns).toHaveLength(LIMITS.columns);
+  await expect(wide(LIMITS.columns + 1)).rejects.toThrow(/the limit is 5000/);
+});
+
+test('a chain loads thinned', async () =>
+  expect((await read(CHAINS.table, {}, { every: 5 })).column('a')).toEqual([1, 6, 11]));
+
+test('too many bins are refused before any matrix is read', () =>
+  expect(read({ ...CANDL, 'set.yaml': CANDL['set.yaml'].replace('90: 2', '90: 100000') })).rejects.toThrow(
+    /the limit is 4000/,
+  ));
+
+test('YAML whose aliases multiply is refused', () => {
+  const levels = Array.from({ length: 12 }, (_, k) => `l${k + 1}: &l${k + 1} [${`*l${k}, `.repeat(9)}]\n`);
+  return expect(read({ ...CHAINS.cobaya, 'run.updated.yaml': `l0: &l0 [1]\n${levels.join('')}` })).rejects.toThrow(
+    /run.updated.yaml.*alias/,
+  );
+});
+
+test('an entry that would unpack past the limit is refused unread', () => {
+  const zip = Buffer.from(zipSync({ 'run.csv': strToU8(CHAINS.table['run.csv']) }));
+  zip.writeUInt32LE(3e9, zip.indexOf('PK\x01\x02') + 24);
+  return expect(read({ 'x.zip': new Uint8Array(zip) })).rejects.toThrow(/run.csv: is larger than 1 GB/);
+});
