@@ -104,13 +104,16 @@ export function connect<Methods extends Api>(worker: Endpoint & Pick<Worker, 'te
       };
       if (stop.aborted) return abort();
       stop.addEventListener('abort', abort);
+      // Messages come by a port of their own, so one may arrive after the result.
+      let settled = false;
       const receive = (message: Message) => {
-        if (stop.aborted) return;
+        if (stop.aborted || settled) return;
         if ('progress' in message) onProgress?.(message.progress);
         else onPartial?.(message.partial as never);
       };
       return void remote
         .start(id, method, args, proxy(receive))
+        .finally(() => (settled = true))
         .then(resolve, reject)
         .finally(() => stop.removeEventListener('abort', abort));
     });

@@ -39,7 +39,7 @@ test('a chain is fitted, changed and exported', async ({ page }) => {
   await openTab(page, 'Tables');
   expect(await tableRows(page, 'Eigenmodes')).toHaveLength(6);
   await openTab(page, 'One pair');
-  await figureDrawn(page, /histogram/);
+  await figureDrawn(page, /Histogram/);
   await page.getByLabel('Map', { exact: true }).selectOption('Typed formulas');
   await page.getByLabel('Normal parameter 1').fill('log(omegab)');
   await openTab(page, 'Map');

@@ -136,7 +136,7 @@ export class Comparison {
     };
     const [first, ...others] = settings.map === 'auto' && folds ? await searchMap(training, folds, checkpoint) : [];
     let best = await attempt((await first?.build()) ?? shape, first?.scores);
-    // Between maps that held-out rows cannot tell apart, the panels decide, until they are as good as noise allows.
+    // Between maps that held-out rows support about equally, the panels decide, until they are as good as noise allows.
     for (const other of others) {
       if (best.distances.distance <= Math.max(UNSEEN_DISTANCE, best.distances.noise)) break;
       const next = await attempt(await other.build(), other.scores);

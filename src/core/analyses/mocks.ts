@@ -48,21 +48,26 @@ function descend(
   covariance: Matrix,
   lower: ArrayLike<number>,
 ): Float64Array {
-  let x = start;
-  for (let iteration = 0, length = 1, last = Infinity; iteration < MAX_STEPS; iteration++) {
+  const probe = (x: Float64Array) => {
     const gradient = gradientAt(x);
     const step = apply(covariance, gradient);
-    const decrement = dot(step, gradient);
-    if (decrement > last) length /= 2;
-    last = decrement;
-    const room = Math.min(
+    return { x, step, decrement: dot(step, gradient) };
+  };
+  let here = probe(start);
+  for (let iteration = 0, length = 1; iteration < MAX_STEPS; iteration++) {
+    const { x, step, decrement } = here;
+    const room = x.reduce(
+      (least, value, i) => (step[i] > 0 ? Math.min(least, (0.7 * (value - lower[i])) / step[i]) : least),
       length,
-      ...Array.from(x, (value, i) => (step[i] > 0 ? (0.7 * (value - lower[i])) / step[i] : Infinity)),
     );
-    x = x.map((value, i) => value - room * step[i]);
-    if (!(decrement * room > TOLERANCE)) break;
+    const moved = x.map((value, i) => value - room * step[i]);
+    if (decrement * room <= TOLERANCE) return moved;
+    // Where the model curves, a whole step can overshoot.
+    const next = probe(moved);
+    if (next.decrement < decrement) [here, length] = [next, Math.min(1, 1.5 * length)];
+    else length = room / 2;
   }
-  return x;
+  return here.x;
 }
 
 type Minimiser = (approximate: NoiseModel, start?: Float64Array) => { x: Float64Array; model: Float64Array };

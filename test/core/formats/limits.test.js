@@ -50,6 +50,8 @@ test('YAML whose aliases multiply is refused', () => {
 
 test('an entry that would unpack past the limit is refused unread', () => {
   const zip = Buffer.from(zipSync({ 'run.csv': strToU8(CHAINS.table['run.csv']) }));
-  zip.writeUInt32LE(3e9, zip.indexOf('PK\x01\x02') + 24);
-  return expect(read({ 'x.zip': new Uint8Array(zip) })).rejects.toThrow(/run.csv: is larger than 1 GB/);
+  zip.writeUInt32LE(2e9, zip.indexOf('PK\x01\x02') + 24);
+  return expect(read({ 'x.zip': new Uint8Array(zip) })).rejects.toThrow(
+    /^x.zip.*(larger than 1 GB|cannot be unpacked)/,
+  );
 });

@@ -92,7 +92,9 @@ export default function Explore() {
             ` R − 1 = ${+verdict.rMinusOne.toPrecision(2)}, with ${count(Math.round(verdict.effectiveSize), 'effective sample')}.`}
         </Verdict>
       )}
-      <JobStatus jobs={[posteriors, constraints, ...(item.visible ? [] : [info])]} />
+      <JobStatus
+        jobs={[posteriors, constraints, ...(convergence.error ? [convergence] : []), ...(item.visible ? [] : [info])]}
+      />
     </>
   );
   const settings = (

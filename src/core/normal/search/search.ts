@@ -12,6 +12,8 @@ const ORDER_ROWS = 2500;
 const ORDERS_TRIED = 5;
 /** A richer map must gain this much in ln density per sample, and twice the gain's error. */
 const LEAST_GAIN = 0.01;
+/** The share of the best order's gain that another must keep to be worth trying. */
+const NEARLY = 0.88;
 
 const powerMap = (training: Training) =>
   formulaMap(
@@ -32,10 +34,8 @@ export interface Candidate {
  */
 export async function searchMap(training: Training, folds: Folds, checkpoint: Checkpoint): Promise<Candidate[]> {
   const identity = { ...identityMap(training.parameters), kind: 'auto' };
-  let best: Candidate = {
-    build: async () => identity,
-    scores: await folds.scores([identity, identity], true, checkpoint),
-  };
+  const plain = await folds.scores([identity, identity], true, checkpoint);
+  let best: Candidate = { build: async () => identity, scores: plain };
   const consider = (scores: Float64Array, build: () => Promise<MapShape>) => {
     const { mean, error } = gainOver(scores, best.scores);
     if (mean > Math.max(LEAST_GAIN, 2 * error)) best = { scores, build };
@@ -60,9 +60,6 @@ export async function searchMap(training: Training, folds: Folds, checkpoint: Ch
     .sort((a, b) => sum(b.scores) - sum(a.scores))
     .map(({ order, scores }) => ({ scores, build: async () => (await mapper())(order, checkpoint) }));
   consider(first.scores, first.build);
-  const close = ({ scores }: Candidate) => {
-    const { mean, error } = gainOver(first.scores, scores);
-    return mean < LEAST_GAIN + 3 * error;
-  };
+  const close = ({ scores }: Candidate) => gainOver(scores, plain).mean > NEARLY * gainOver(first.scores, plain).mean;
   return [best, ...(best.scores === first.scores ? others.filter(close) : [])];
 }
