@@ -16,6 +16,7 @@ export interface ChainOptions extends Pick<ReadOptions, 'axes' | 'group'> {
   logLike?: string;
   chainColumn?: string;
   loadEvery?: number;
+  loadOnly?: string[];
   thin?: number;
   derive?: [string, string][];
   bound?: [string, [number | null, number | null]][];
@@ -32,6 +33,7 @@ function readOptions({
   axes,
   group,
   loadEvery,
+  loadOnly,
 }: ChainOptions): ReadOptions {
   const role = <T>(column: string | undefined, rest: T) =>
     column === 'none' ? null : column === undefined ? undefined : { column, ...rest };
@@ -40,6 +42,7 @@ function readOptions({
     axes,
     group,
     every: loadEvery,
+    only: loadOnly,
     weight: role(logWeight ?? weight, { log: Boolean(logWeight) }),
     likelihood: role(logLike, { kind: 'log' as const }),
     chain: role(chainColumn, {}),

@@ -82,6 +82,7 @@ export function withChainOptions(command: Command): Command {
     )
     .option('--group <name>', 'the run to read from an HDF5 file')
     .option('--load-every <n>', 'load one row in n, for a chain too large to hold', whole(1))
+    .option('--load-only <a,b>', 'load only these parameters', names)
     .optionsGroup('Changing the samples:')
     .option(
       '--derive <name=formula>',

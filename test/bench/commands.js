@@ -19,7 +19,12 @@ const COBAYA = 358;
 /** Runs the command line, from the start of Node to its exit. */
 async function command(folder, ...args) {
   const { value, seconds } = await timed(() =>
-    spawnSync(process.execPath, ['--import', PEAK, MAIN, ...args], { cwd: folder, encoding: 'utf8', maxBuffer: 1e9 }),
+    // A direct child would inherit this process's peak memory.
+    spawnSync('sh', ['-c', '"$0" "$@"; exit $?', process.execPath, '--import', PEAK, MAIN, ...args], {
+      cwd: folder,
+      encoding: 'utf8',
+      maxBuffer: 1e9,
+    }),
   );
   if (value.status !== 0) throw new Error(value.stderr);
   return { seconds, note: `${Math.round(value.stderr.trim().split('\n').at(-1) / 1024)} MB`, stdout: value.stdout };

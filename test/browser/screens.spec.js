@@ -62,6 +62,14 @@ test('a chain is fitted, changed and exported', async ({ page }) => {
   expect(await seriousFaults(page)).toEqual([]);
 });
 
+test('parameters that are ticked in quick succession are all kept', async ({ page }) => {
+  await example(page, 'Fit a chain');
+  await figureDrawn(page);
+  await press(page, 'Explore');
+  for (const name of ['h', 'sigma8', 'age']) await page.getByRole('checkbox', { name, exact: true }).check();
+  await figureDrawn(page, /h, sigma8, age/);
+});
+
 test('hover reads values, a drag zooms and a click enlarges', async ({ page }) => {
   await drop(page, onDisk('run', CHAINS.table));
   const { x, y, width, height } = await (await figureDrawn(page, /Triangle/)).boundingBox();

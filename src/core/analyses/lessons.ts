@@ -32,7 +32,7 @@ const SIMULATED = ['Simulated data'];
 export async function spectrumLesson(values: Values, theories: Theories): Promise<LessonView> {
   const theory = await theories('chu2003');
   const [spectra, truth] = [values, TRUTH].map((own) => theory.spectra(theory.point(own)));
-  const sets = (await simulatedExperiments(theories)).map(bandPowersOf);
+  const sets = (await simulatedExperiments(theories, true)).map(bandPowersOf);
   const fits = sets.map((set) => logLike(set, spectra, {}));
   const bands = sets.map((set, k) => ({
     name: set.name.replace('simulated_', ''),

@@ -169,7 +169,7 @@ export function panelTable(
   notes: string[],
 ): TextTable {
   const rows = panels.map(({ x, y, inside, distance, noise, poor }) => [
-    x === y ? x : `${x}, ${y}`,
+    [...new Set([x, y])].map((name) => name.replace(/^\w+--/, '')).join(', '),
     ...inside.map((share) => `${(100 * share).toFixed(1)}%`),
     distance.toFixed(3),
     noise.toFixed(3),

@@ -38,6 +38,7 @@ const ReadOptions = z.object({
   axes: z.enum(['steps-first', 'walkers-first']).optional(),
   group: text.optional(),
   every: z.number().int().positive().optional(),
+  only: texts.optional(),
 });
 
 const RunSettings = z.object({

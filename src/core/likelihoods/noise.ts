@@ -1,12 +1,16 @@
 import {
   cholesky,
   halfLogDeterminant,
+  ifPositive,
   inverseFromFactor,
   inverseTransposed,
+  keptFactor,
+  passingFactor,
+  type RowWriter,
   solve,
-  tryCholesky,
+  whiten,
 } from '../numerics/cholesky';
-import { apply, dot, type Matrix, mirrorLower, rescale, transpose, zeros } from '../numerics/matrix';
+import { apply, dot, type Matrix, mirrorLower, rescale, transpose, vector, zeros } from '../numerics/matrix';
 import { once } from '../numerics/once';
 import { linearMap, multiplyTransposed, symmetricProduct } from '../numerics/products';
 
@@ -100,17 +104,32 @@ export class FixedCovariance {
   }
 }
 
-/** C + B ∘ m mᵀ. */
+/** The rows of C + B ∘ m mᵀ. */
+const rowsAt =
+  ({ data: C }: Matrix, { data: B }: Matrix, model: Float64Array): RowWriter =>
+  (i, values, start) => {
+    const own = model[i];
+    for (let j = 0, p = i * model.length; j <= i; j++) values[start + j] = C[p + j] + B[p + j] * own * model[j];
+  };
+
 export function covarianceAt({ covariance, beam }: Noise, model: Float64Array): Matrix {
   if (!beam) return covariance;
-  const n = model.length;
-  const result = zeros(n);
-  const [S, C, B] = [result.data, covariance.data, beam.data];
-  for (let i = 0, p = 0; i < n; i++) {
-    const own = model[i];
-    for (let j = 0; j < n; j++, p++) S[p] = C[p] + B[p] * own * model[j];
-  }
-  return result;
+  const [result, writeRow] = [zeros(model.length), rowsAt(covariance, beam, model)];
+  for (let i = 0; i < model.length; i++) writeRow(i, result.data, i * model.length);
+  return mirrorLower(result);
+}
+
+/** The covariance's passing factor, and the residual padded to match. */
+function factorAt({ data, covariance }: Noise, beam: Matrix, model: Float64Array) {
+  const factor = ifPositive(() => passingFactor(model.length, rowsAt(covariance, beam, model)));
+  return factor && { factor, residual: vector(factor.rows, (i) => (i < model.length ? data[i] - model[i] : 0)) };
+}
+
+function beamValue(noise: Noise, beam: Matrix, model: Float64Array): number {
+  const own = factorAt(noise, beam, model);
+  if (!own) return Infinity;
+  const whitened = whiten(own.factor, own.residual);
+  return dot(whitened, whitened) / 2 + halfLogDeterminant(own.factor);
 }
 
 /** Σⱼ a[start + j] b[start + j] weights[j]. */
@@ -152,10 +171,10 @@ function beamHessian(
  * docs/lite.md derives the gradient and the Hessian.
  */
 function beamFit(noise: Noise, beam: Matrix, model: Float64Array): BandFit {
-  const factor = tryCholesky(covarianceAt(noise, model));
-  if (!factor) return IMPOSSIBLE;
+  const own = factorAt(noise, beam, model);
+  if (!own) return IMPOSSIBLE;
   const n = model.length;
-  const residual = noise.data.map((value, i) => value - model[i]);
+  const [factor, residual] = [keptFactor(own.factor, n), own.residual.subarray(0, n)];
   const alpha = solve(factor, residual);
   const chi2 = dot(residual, alpha);
   const precision = once(() => inverseFromFactor(factor));
@@ -177,5 +196,5 @@ function beamFit(noise: Noise, beam: Matrix, model: Float64Array): BandFit {
 export function noiseModel(noise: Noise): NoiseModel {
   const { data, covariance, beam, offsets } = noise;
   if (!beam) return new FixedCovariance(covariance).against(data, offsets);
-  return { value: (model) => beamFit(noise, beam, model).value, at: (model) => beamFit(noise, beam, model) };
+  return { value: (model) => beamValue(noise, beam, model), at: (model) => beamFit(noise, beam, model) };
 }

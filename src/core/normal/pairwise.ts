@@ -1,5 +1,5 @@
 // Section 4 of Chu, Kaplinghat & Knox (2003).
-import { type Gaussian, gaussianOf } from '../chains/moments';
+import { type Gaussian, gaussianOf, kishSize } from '../chains/moments';
 import type { Checkpoint } from '../job';
 import { cholesky, inverseTransposed, solve, tryCholesky } from '../numerics/cholesky';
 import { symmetricEigen } from '../numerics/eigen';
@@ -216,7 +216,8 @@ export async function fitPairwise(
       changes: [...changes, change],
       inflation: changes.length ? fit.inflation : inflation,
     };
-    if (changes.length > 0 && change < TOLERANCE) break;
+    // Binning afresh in each basis leaves a jitter of the order of the rows' own noise.
+    if (changes.length > 0 && change < Math.max(TOLERANCE, 1 / Math.sqrt(kishSize(weights)))) break;
 
     // Eigenmodes of the correlation matrix, since those of the covariance would depend on the units.
     const sds = deviations(covariance);

@@ -1,5 +1,5 @@
 import { type Block, type Heap, PADDING, scratchHeap } from './kernel/heap';
-import { type Matrix, mirrorLower } from './matrix';
+import { type Matrix, mirrorLower, vector, zeros } from './matrix';
 
 /** A pivot below this share of its diagonal entry is rounding error: the row depends on those before it. */
 const SINGULAR = 1e-13;
@@ -34,14 +34,16 @@ function storePadded(heap: Heap, matrix: Matrix): Block {
   return block;
 }
 
-/** The lower-triangular L with L Lᵀ = matrix. Only the matrix's lower triangle is read. */
-export function cholesky(matrix: Matrix): Matrix {
-  const heap = scratchHeap();
-  const block = storePadded(heap, matrix);
+/** Factorises a padded block in place, from its lower triangle. What lies above the diagonal is left as rubbish. */
+function factorise(heap: Heap, block: Block): void {
   const { values } = heap;
   const n = block.rows;
+  const floors = vector(n, (i) => SINGULAR * values[block.start + i * (n + 1)]);
   for (let j = 0; j < n; j += PADDING) {
-    heap.addProduct([block, j, j], [block, j, 0], [block, j, 0], n - j, PADDING, j, -1);
+    // A whole panel is updated at once, which reads the earlier columns far less often.
+    const panel = j - (j % PANEL);
+    if (j === panel) heap.addProduct([block, j, j], [block, j, 0], [block, j, 0], n - j, Math.min(PANEL, n - j), j, -1);
+    else heap.addProduct([block, j, j], [block, j, panel], [block, j, panel], n - j, PADDING, j - panel, -1);
     for (let i = j; i < j + PADDING; i++) {
       const p = block.start + i * n;
       for (let c = j; c <= i; c++) {
@@ -49,26 +51,57 @@ export function cholesky(matrix: Matrix): Matrix {
         let value = values[p + c];
         for (let k = j; k < c; k++) value -= values[p + k] * values[q + k];
         if (c < i) values[p + c] = value / values[q + c];
-        else if (i >= matrix.rows || value > SINGULAR * matrix.data[i * (matrix.cols + 1)])
-          values[p + c] = Math.sqrt(value);
+        else if (value > floors[i] && value > 0) values[p + c] = Math.sqrt(value);
         else throw new NotPositiveDefinite(i);
       }
-      values.fill(0, p + i + 1, p + n);
     }
     solveColumns(values, block, block, j, j + PADDING, n);
   }
-  return heap.load(block, matrix.rows, matrix.rows);
 }
 
-/** The factor, or nothing if the matrix is not positive definite. */
-export function tryCholesky(matrix: Matrix): Matrix | undefined {
+/** Writes row i of a symmetric matrix, as far as its diagonal, from `start` on. */
+export type RowWriter = (i: number, values: Float64Array, start: number) => void;
+
+/**
+ * The factor of a matrix that is never stored apart. It is padded with rows of the identity, its upper triangle is rubbish,
+ * and it lasts only until the next product or factorisation.
+ */
+export function passingFactor(size: number, writeRow: RowWriter): Matrix {
+  const heap = scratchHeap();
+  const block = heap.allocate(size, size);
+  const { start, rows: n } = block;
+  for (let i = 0; i < size; i++) writeRow(i, heap.values, start + i * n);
+  for (let i = size; i < n; i++) heap.values[start + i * (n + 1)] = 1;
+  factorise(heap, block);
+  return { rows: n, cols: n, data: heap.values.subarray(start, start + n * n) };
+}
+
+/** A lasting copy of a passing factor, without its padding. */
+export function keptFactor({ data, cols }: Matrix, size: number): Matrix {
+  const factor = zeros(size);
+  for (let i = 0; i < size; i++) factor.data.set(data.subarray(i * cols, i * cols + i + 1), i * size);
+  return factor;
+}
+
+/** The lower-triangular L with L Lᵀ = matrix. Only the matrix's lower triangle is read. */
+export function cholesky({ rows: n, data }: Matrix): Matrix {
+  return keptFactor(
+    passingFactor(n, (i, values, start) => values.set(data.subarray(i * n, i * n + i + 1), start)),
+    n,
+  );
+}
+
+/** What `work` gives, or nothing if it meets a matrix that is not positive definite. */
+export function ifPositive<T>(work: () => T): T | undefined {
   try {
-    return cholesky(matrix);
+    return work();
   } catch (error) {
     if (error instanceof NotPositiveDefinite) return undefined;
     throw error;
   }
 }
+
+export const tryCholesky = (matrix: Matrix) => ifPositive(() => cholesky(matrix));
 
 /** L⁻ᵀ, which is upper triangular, by panels of rows that each begin at the diagonal. */
 function invertTransposed(heap: Heap, factor: Matrix): Block {
@@ -117,9 +150,14 @@ export function whiten(
   result: Float64Array = new Float64Array(n),
 ): Float64Array {
   for (let i = 0; i < n; i++) {
-    let value = b[i];
-    for (let k = 0, p = i * n; k < i; k++) value -= data[p + k] * result[k];
-    result[i] = value / data[i * n + i];
+    // Two sums, so that additions overlap.
+    let even = b[i];
+    let odd = i & 1 ? data[i * n + i - 1] * result[i - 1] : 0;
+    for (let k = 0, p = i * n; k + 1 < i; k += 2) {
+      even -= data[p + k] * result[k];
+      odd += data[p + k + 1] * result[k + 1];
+    }
+    result[i] = (even - odd) / data[i * n + i];
   }
   return result;
 }

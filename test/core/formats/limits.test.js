@@ -4,7 +4,7 @@ import { memoryFile } from '../../../src/core/formats/files';
 import { readColumns } from '../../../src/core/formats/text/columns';
 import { LIMITS } from '../../../src/core/limits';
 import { quiet, read } from '../../support/core.js';
-import { CANDL, CHAINS } from '../../support/small-files.js';
+import { CANDL, CHAINS, ROWS } from '../../support/small-files.js';
 
 /** A file that says it is `size` bytes long, and that fails if it is read far. */
 function endless(line, size) {
@@ -35,6 +35,24 @@ test('columns load up to the limit, and not past it', async () => {
 
 test('a chain loads thinned', async () =>
   expect((await read(CHAINS.table, {}, { every: 5 })).column('a')).toEqual([1, 6, 11]));
+
+test.each(['cosmomc', 'cobaya', 'montepython', 'stan', 'table', 'npz'])(
+  '%s loads with chosen columns',
+  async (format) => {
+    const { chain, column } = await read(CHAINS[format], { burnIn: 0 }, { only: ['b'] });
+    expect([chain.parameters.length, column('b')]).toEqual([1, ROWS.map(([, b]) => b)]);
+  },
+);
+
+test('columns that were not chosen are not stored', async () => {
+  const { run, column } = await read({ 'x.csv': 'a,b,c,weight,d\n1,2,3,4,5\n6,7,8,9,10\n' }, {}, { only: ['d'] });
+  expect([column('d'), [...run.table.weights]]).toEqual([
+    [5, 10],
+    [4, 9],
+  ]);
+  const { columns } = await readColumns([memoryFile('x', '1 2 3\n')], { skipped: new Set([0, 2]) }, quiet);
+  expect(columns[0].buffer).toBe(columns[2].buffer);
+});
 
 test('too many bins are refused before any matrix is read', () =>
   expect(read({ ...CANDL, 'set.yaml': CANDL['set.yaml'].replace('90: 2', '90: 100000') })).rejects.toThrow(

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { keysToPlot } from '../../../core/analyses/views';
 import { keyOf } from '../../../core/chains/quantities';
 import { type AxisSettings, posteriorAxes } from '../../../core/figures/posterior-axes';
 import { LAYOUTS, type PosteriorFigure } from '../../../core/figures/posteriors';
@@ -58,14 +59,13 @@ function AxisEditor({ figure }: { figure: PosteriorFigure }) {
   );
 }
 
-export function FigureSettings({
-  posteriors: { runs, chosen },
-  figure,
-}: {
-  posteriors: Posteriors;
-  figure?: PosteriorFigure;
-}) {
-  const { layout, titles, levels, colourBy, axes } = useWorkspace().figure;
+export function FigureSettings({ posteriors: { runs }, figure }: { posteriors: Posteriors; figure?: PosteriorFigure }) {
+  const { keys: wanted, layout, titles, levels, colourBy, axes } = useWorkspace().figure;
+  // Not the figure's own, which lag behind while it is computed.
+  const chosen = keysToPlot(
+    wanted,
+    runs.map(({ info }) => info.parameters),
+  );
   const all = runs
     .flatMap(({ info }) => info.parameters)
     .filter(({ fixed }) => !fixed)

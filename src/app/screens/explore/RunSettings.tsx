@@ -27,7 +27,7 @@ function Reading({ item, info }: { item: Item; info?: ChainInfo }) {
         label="Format"
         value={read.format ?? source.format}
         options={CHAIN_FORMATS}
-        onChange={(format) => changeItem(id, { read: { format, every: read.every, axes: read.axes } })}
+        onChange={(format) => changeItem(id, { read: { format, every: read.every, only: read.only, axes: read.axes } })}
       />
       {groups.length > 1 && (
         <Select
@@ -74,6 +74,14 @@ function Reading({ item, info }: { item: Item; info?: ChainInfo }) {
           value={chain?.column ?? ''}
           options={columns}
           onChange={(column) => set({ chain: column ? { column } : null })}
+        />
+      )}
+      {(!info || read.only) && (
+        <TextField
+          label="Load only"
+          value={read.only?.join(' ') ?? ''}
+          placeholder="names, such as H0 tau"
+          onChange={(text) => set({ only: text.match(/[^\s,]+/g) ?? undefined })}
         />
       )}
       {(!info || read.every) && (

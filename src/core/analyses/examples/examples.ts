@@ -18,8 +18,8 @@ import type { Theories } from '../theories';
 import { simulateExperiments, TRUTH } from './experiments';
 import { simulateSurvey } from './survey';
 
-export async function simulatedExperiments(theories: Theories): Promise<Experiment[]> {
-  const set = new FileSet(simulateExperiments(await theories('chu2003')).map((file) => asSource('', file)));
+export async function simulatedExperiments(theories: Theories, calibrated = false): Promise<Experiment[]> {
+  const set = new FileSet(simulateExperiments(await theories('chu2003'), calibrated).map((file) => asSource('', file)));
   return Promise.all(set.files.filter(({ path }) => path.endsWith('.dataset')).map((file) => readDataset(file, set)));
 }
 

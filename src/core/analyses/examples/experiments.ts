@@ -15,8 +15,8 @@ const EXPERIMENTS: [string, number[], number, number, number, number][] = [
   ['mosaic', range(0, 8).map((k) => 400 + 200 * k), 0.0012, 0.002, 2, 0.1],
 ];
 
-/** CosmoMC `.dataset` files, with errors from Knox's (1995) formula and offset log-normal scatter. */
-export function simulateExperiments(theory: Theory): OutputFile[] {
+/** CosmoMC `.dataset` files, with errors from Knox's (1995) formula and offset log-normal scatter. `calibrated` ones have no error of gain. */
+export function simulateExperiments(theory: Theory, calibrated = false): OutputFile[] {
   const spectrum = theory.spectra(theory.point(TRUTH)).TT as Float64Array;
   const random = Random.seeded(2002);
   return EXPERIMENTS.flatMap(([name, edges, sky, noise, fwhm, calibrationError]) => {
@@ -24,7 +24,9 @@ export function simulateExperiments(theory: Theory): OutputFile[] {
     const [calibration, ...scatter] = random.normals(new Float64Array(edges.length));
     const bands = scatter.map((deviate, k) => {
       const ells = range(edges[k], edges[k + 1]);
-      const signal = ((1 + calibrationError * calibration) * sum(ells.map((ell) => spectrum[ell - 2]))) / ells.length;
+      const signal =
+        ((1 + (calibrated ? 0 : calibrationError) * calibration) * sum(ells.map((ell) => spectrum[ell - 2]))) /
+        ells.length;
       const offset =
         sum(ells.map((ell) => (noise * ell * (ell + 1) * Math.exp(BEAM_UNIT * (fwhm * ell) ** 2)) / (2 * Math.PI))) /
         ells.length;

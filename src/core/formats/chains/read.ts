@@ -2,6 +2,7 @@ import { segments } from '../../chains/chain';
 import { count, fileError, InputError, info, warning } from '../../errors';
 import type { Checkpoint } from '../../job';
 import type { FileSet } from '../files';
+import { withChosenColumns } from './chosen-columns';
 import { readCobaya } from './cobaya';
 import { readCosmosis } from './cosmosis';
 import { readGetDist } from './getdist';
@@ -75,9 +76,10 @@ export async function readRun(
   }
   const format = options.format ?? (source.question && source.format !== 'npy' ? 'table' : source.format);
   const files = source.paths.map((path) => set.require(path));
-  const run = await READERS[format]({ source, files, set, options, checkpoint });
+  const isText = format !== 'hdf5' && format !== 'npy';
+  const reader = options.only?.length ? withChosenColumns(READERS[format], options.only, isText) : READERS[format];
+  const run = await reader({ source, files, set, options, checkpoint });
   checkRows(run, source.paths);
-  if ((options.every ?? 1) > 1 && format !== 'hdf5' && format !== 'npy')
-    run.notices.push(info(`One row in ${options.every} was loaded.`));
+  if ((options.every ?? 1) > 1 && isText) run.notices.push(info(`One row in ${options.every} was loaded.`));
   return { ...run, name: source.name, format: CHAIN_FORMATS[format] };
 }

@@ -4,8 +4,8 @@ import { type Columns, readColumns } from '../text/columns';
 import type { Reading } from './source';
 
 /** The rows of files that a sampler wrote. */
-export function readSamplerOutput({ files, options, checkpoint }: Reading): Promise<Columns> {
-  return readColumns(files, { unfinished: true, stride: options.every }, checkpoint);
+export function readSamplerOutput({ files, options, skipped, checkpoint }: Reading): Promise<Columns> {
+  return readColumns(files, { unfinished: true, stride: options.every, skipped }, checkpoint);
 }
 
 export const unitWeights = (rows: number) => vector(rows, () => 1);

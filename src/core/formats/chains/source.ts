@@ -46,6 +46,8 @@ export interface ReadOptions {
   group?: string;
   /** Keep one row in this many while loading text. */
   every?: number;
+  /** Keep only these parameters. */
+  only?: string[];
 }
 
 /** A run, with the columns that could take each role and those that did. */
@@ -60,6 +62,8 @@ export interface Reading {
   files: SourceFile[];
   set: FileSet;
   options: ReadOptions;
+  /** Columns of text that need not be stored. */
+  skipped?: ReadonlySet<number>;
   checkpoint: Checkpoint;
 }
 

@@ -89,8 +89,8 @@ export function tableRun(
 }
 
 export const readPlainTable: ChainReader = async (reading) => {
-  const { files, options, checkpoint } = reading;
-  const text = await readColumns(files, { stride: options.every }, checkpoint);
+  const { files, options, skipped, checkpoint } = reading;
+  const text = await readColumns(files, { stride: options.every, skipped }, checkpoint);
   let { columns, lengths } = text;
   const last = text.scans[0].preamble.findLast((line) => !line.trimStart().startsWith('#'));
   const fits = (names: string[]) => names.length === columns.length;
@@ -107,7 +107,7 @@ export const readPlainTable: ChainReader = async (reading) => {
     !names &&
     columns.length > 2 &&
     lengths.length === 1 &&
-    columns.slice(offset).every((column, k) => column[0] === k)
+    columns.slice(offset).every((column, k) => skipped?.has(k + offset) || column[0] === k)
   ) {
     names = columns.map((_, k) => (k < offset ? '' : `p${k - offset}`));
     columns = columns.map((column) => column.subarray(1));

@@ -19,7 +19,14 @@ export interface ColumnOptions {
   unfinished?: boolean;
   /** Keep one row in this many. */
   stride?: number;
+  /** Columns that are not stored. They all share one array of zeros. */
+  skipped?: ReadonlySet<number>;
 }
+
+const places = new WeakMap<ArrayBufferLike, number>();
+
+/** The place in its file of a column that `readColumns` made, or −1. */
+export const columnInFile = ({ buffer }: Float64Array) => places.get(buffer) ?? -1;
 
 export function assertChainSize(name: string, rows: number, width: number): void {
   if (width > LIMITS.columns) throw fileError(name, `has ${count(width, 'column')}; the limit is ${LIMITS.columns}`);
@@ -27,7 +34,7 @@ export function assertChainSize(name: string, rows: number, width: number): void
   const stride = Math.ceil((1.1 * rows * width) / LIMITS.chainValues);
   throw fileError(
     name,
-    `the run has about ${Math.round((rows * width) / 1e6)} million values; the limit is ${LIMITS.chainValues / 1e6} million. Load one row in ${stride} (--load-every ${stride}).`,
+    `the run has about ${Math.round((rows * width) / 1e6)} million values; the limit is ${LIMITS.chainValues / 1e6} million. Load one row in ${stride} (--load-every ${stride}), or only some columns (--load-only).`,
   );
 }
 
@@ -40,7 +47,7 @@ export async function readColumns(
   options: ColumnOptions,
   checkpoint: Checkpoint,
 ): Promise<Columns> {
-  const { unfinished, stride = 1 } = options;
+  const { unfinished, stride = 1, skipped } = options;
   const totalBytes = sum(files.map(({ size }) => size));
   const result: Columns = { columns: [], lengths: [], scans: [], notices: [] };
   const { columns, notices } = result;
@@ -49,10 +56,12 @@ export async function readColumns(
   function reserve(path: string, needed: number, width: number): void {
     if (columns.length && needed <= columns[0].length) return;
     const foreseen = needed * Math.max(1, totalBytes / bytesRead);
-    assertChainSize(path, Math.max(needed, 0.9 * foreseen), width);
+    assertChainSize(path, Math.max(needed, 0.9 * foreseen), width - (skipped?.size ?? 0));
     const capacity = Math.ceil(Math.max(1.03 * foreseen, 1.25 * rows));
+    const unused = new Float64Array(skipped?.size ? capacity : 0);
     for (const k of range(0, width)) {
-      const grown = new Float64Array(capacity);
+      const grown = skipped?.has(k) ? unused : new Float64Array(capacity);
+      places.set(grown.buffer, k);
       if (rows) grown.set(columns[k].subarray(0, rows));
       columns[k] = grown;
     }
@@ -73,6 +82,7 @@ export async function readColumns(
       for (let top = 0; top < taken; top += TILE) {
         const bottom = Math.min(taken, top + TILE);
         for (let k = 0; k < width; k++) {
+          if (skipped?.has(k)) continue;
           const column = columns[k];
           for (let i = top, p = (skip + top * stride) * width + k; i < bottom; i++, p += stride * width)
             column[rows + i] = values[p];
