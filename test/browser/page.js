@@ -5,8 +5,8 @@ import { serveSite } from '../support/site.js';
 
 /** Each test gets the production build, and fails on an uncaught error, a broken policy or a request to another host. */
 export const test = base.extend({
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   site: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, provide) => {
       const site = await serveSite();
       await provide(site);

@@ -69,7 +69,8 @@ export class Analysis {
       ...this.chain.parameters[index],
       ...moments,
       missing,
-      fixed: isFixed(moments) || !(moments.sd > 0 && moments.sd < Infinity),
+      // Beyond these, a variance and its inverse cannot both be held.
+      fixed: isFixed(moments) || !(moments.sd > 1e-140 && moments.sd < 1e140),
     };
   });
 

@@ -106,21 +106,25 @@ function parseFor(chain: Chain, purpose: string, text: string) {
   }
 }
 
+export function withEdits(own: Parameter, edits: Record<string, ParameterEdit>): Parameter {
+  const {
+    name = own.name,
+    label = own.label,
+    lower = own.lower,
+    upper = own.upper,
+    prior = own.prior,
+  } = Object.hasOwn(edits, own.name) ? edits[own.name] : {};
+  return { ...own, name, label, lower: lower ?? -Infinity, upper: upper ?? Infinity, prior: prior ?? undefined };
+}
+
 function edited(chain: Chain, { edits = {}, derived = [] }: RunSettings): Chain {
-  const changes = new Map(Object.entries(edits));
   let result: Chain = {
     ...chain,
     parameters: chain.parameters.map((own) => {
-      const {
-        name = own.name,
-        label = own.label,
-        lower = own.lower,
-        upper = own.upper,
-        prior = own.prior,
-      } = changes.get(own.name) ?? {};
-      if (!((lower ?? -Infinity) <= (upper ?? Infinity)))
-        throw new InputError(`The lower bound of ${name} is above its upper bound`);
-      return { ...own, name, label, lower: lower ?? -Infinity, upper: upper ?? Infinity, prior: prior ?? undefined };
+      const changed = withEdits(own, edits);
+      if (!(changed.lower <= changed.upper))
+        throw new InputError(`The lower bound of ${changed.name} is above its upper bound`);
+      return changed;
     }),
   };
   for (const { name, label = '', formula } of derived) {

@@ -74,13 +74,17 @@ export function chooseTicks(
   const [low, high] = scale.range;
   let best: { ticks: Ticks; score: number } = { ticks: { major: [], minor: [], power: 0 }, score: -1 };
   if (!((high - low) / Math.max(Math.abs(low), Math.abs(high)) > 1e-14)) return best.ticks;
-  for (const { major, minor, power, awkward } of (scale.log && high > 6 * low ? logTicks : linearTicks)(scale, most)) {
+  for (const { major, minor, power, awkward } of (scale.log && high > 6 * low ? logTicks : linearTicks)(
+    scale,
+    most + 2,
+  )) {
     const placed = major.map(({ value, tex }) => {
       const at = fractionOf(scale, value);
       return { at, tex: Math.min(at, 1 - at) * length + overhang >= room(tex) / 2 ? tex : undefined };
     });
     const shown = placed.filter((tick): tick is { at: number; tex: string } => tick.tex !== undefined);
     if (
+      shown.length > most ||
       shown.some(
         ({ at, tex }, k) => k > 0 && (at - shown[k - 1].at) * length < (room(tex) + room(shown[k - 1].tex)) / 2 + gap,
       )

@@ -1,7 +1,7 @@
 import { FIRST_MULTIPOLE, type SpectrumType } from '../cosmology/emulator';
 import type { Notice } from '../errors';
 import type { Expression } from '../formula/expression';
-import { concatenate, type Matrix, range, row, submatrix, vector } from '../numerics/matrix';
+import { type Matrix, range, row, submatrix, vector } from '../numerics/matrix';
 import type { Noise } from './noise';
 import type { Prior } from './prior';
 

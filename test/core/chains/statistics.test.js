@@ -82,6 +82,11 @@ test('limits are two-tailed, one-tailed or absent as the density is', () => {
   ]);
 });
 
+test.each([1e-153, 1e-130, 1e130, 1e153])('values of about %d give finite limits or none', (scale) => {
+  const { limits } = simulated(['x'], 50, (normal) => [scale * normal()]).constraint(0);
+  expect(limits.filter(({ lower, upper }) => !Number.isFinite(upper - lower))).toEqual([]);
+});
+
 describe('convergence', () => {
   test('the effective size of an autoregression is n (1 − ρ) / (1 + ρ)', () => {
     expect(markov([autoregression(200_000, 0.9, 1)]).marginal(0).effectiveSize / (200_000 / 19)).toBeCloseTo(1, 0.7);

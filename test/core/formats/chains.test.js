@@ -195,6 +195,9 @@ describe('a table as people save it', () => {
       tabs: clean.replaceAll(',', '\t'),
       'semicolons and decimal commas': clean.replaceAll(',', ';').replaceAll('.', ','),
       'a title and empty rows': `Run of 3 March,,\n,,\n${clean.replaceAll('\n', '\n,,\n\n')}`,
+      'a row of units': clean.replace('\n', '\n-,km/s/Mpc,eV\n'),
+      'a column of remarks': clean.replaceAll('\n', ',seen twice\n'),
+      'an empty last column': clean.replaceAll('\n', ',\n').replace(',\n', ',notes\n'),
       'every cell quoted': clean.replace(/[^,\n]+/g, '"$&"'),
       'capitals and no last line end': clean.replace('Weight', 'WEIGHT').trimEnd(),
     }),
@@ -204,7 +207,16 @@ describe('a table as people save it', () => {
   });
 });
 
+test('a spreadsheet’s error cells are missing values, not comments', async () => {
+  const { column } = await read({ 'x.csv': 'a,b\n1,#DIV/0!\n#N/A,4\n5,6 # a comment\n' });
+  expect([column('a'), column('b')]).toEqual([
+    [1, Number.NaN, 5],
+    [Number.NaN, 4, 6],
+  ]);
+});
+
 test.each([
+  ['a word before a number', { 'x.csv': 'a,b,c\n1,about 2,3\n4,5,6\n' }, /x.csv, line 2: “about”/],
   ['a word in a row', cosmomc('1 1 1 1\n1 1 oops 1\n1 1 1 1\n'), /run_1.txt, line 2: .*oops/],
   ['a short row in a table', { 'x.csv': 'a,b\n1,2\n3\n4,5\n' }, /x.csv, line 3/],
   ['a negative weight', cosmomc('1 1 1 1\n-1 1 1 1\n'), /run_1.txt: row 2 has the weight -1/],

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { ChainInfo } from '../../../core/analyses/chain-session';
-import type { ParameterEdit } from '../../../core/chains/run';
+import { type ParameterEdit, withEdits } from '../../../core/chains/run';
 import { PALETTE_NAMES } from '../../../core/figures/theme';
 import { CHAIN_FORMATS, type ReadOptions } from '../../../core/formats/chains/source';
 import type { Item } from '../../../core/formats/workspace';
@@ -102,13 +102,7 @@ function ParameterEditor({ item, info: { original } }: { item: Item; info: Chain
   const [picked, setPicked] = useState('');
   const own = original.find(({ name }) => name === picked) ?? original[0];
   const { edits = {} } = item.settings;
-  const {
-    name = own.name,
-    label = own.label,
-    lower = own.lower,
-    upper = own.upper,
-    prior = own.prior,
-  } = Object.hasOwn(edits, own.name) ? edits[own.name] : {};
+  const { name, label, lower, upper, prior } = withEdits(own, edits);
   const set = (edit: ParameterEdit) =>
     changeSettings(item, { edits: { ...edits, [own.name]: { ...edits[own.name], ...edit } } });
   const gaussian = (text: string) =>

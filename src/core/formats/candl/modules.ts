@@ -82,6 +82,15 @@ function frequency({ frequencies, path }: ModuleContext, source: string, band: s
   return value;
 }
 
+const dustLike =
+  (
+    entry: { effective_frequencies: string; nu_ref: number; beta_param: string },
+    temperature: number,
+    context: ModuleContext,
+  ) =>
+  (band: string) =>
+    dustScaling(frequency(context, entry.effective_frequencies, band), entry.nu_ref, entry.beta_param, temperature);
+
 async function template(name: string, pivot: number, { set, path, blocks }: ModuleContext): Promise<Shape> {
   const file = set.requireBeside(path, name);
   const values = row(byMultipole(file.path, await readTable(file)), 0);
@@ -144,13 +153,7 @@ export const MODULES = new Map<string, Builder>(
       (entry, context, name) =>
         addForeground(entry.affected_specs, context, name, {
           amplitude: entry.amp_param,
-          scaling: (band) =>
-            dustScaling(
-              frequency(context, entry.effective_frequencies, band),
-              entry.nu_ref,
-              entry.beta_param,
-              entry.T_CIB,
-            ),
+          scaling: dustLike(entry, entry.T_CIB, context),
           shape: powerLaw(entry.ell_ref, entry.alpha),
         }),
     ),
@@ -160,13 +163,7 @@ export const MODULES = new Map<string, Builder>(
       (entry, context, name) =>
         addForeground(entry.affected_specs, context, name, {
           amplitude: entry.amp_param,
-          scaling: (band) =>
-            dustScaling(
-              frequency(context, entry.effective_frequencies, band),
-              entry.nu_ref,
-              entry.beta_param,
-              entry.T_GALDUST,
-            ),
+          scaling: dustLike(entry, entry.T_GALDUST, context),
           shape: powerLaw(entry.ell_ref, formula`${entry.alpha_param} + 2`),
         }),
     ),

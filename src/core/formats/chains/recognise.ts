@@ -33,6 +33,7 @@ function firstRows(path: string, head: Uint8Array): Matrix {
   let table = zeros(0);
   new TableScanner(path, (values, rows, cols) => (table = { rows, cols, data: values.slice(0, rows * cols) }), {
     unfinished: true,
+    remarks: true,
   }).push(head);
   return table;
 }

@@ -90,7 +90,7 @@ export function tableRun(
 
 export const readPlainTable: ChainReader = async (reading) => {
   const { files, options, skipped, checkpoint } = reading;
-  const text = await readColumns(files, { stride: options.every, skipped }, checkpoint);
+  const text = await readColumns(files, { stride: options.every, skipped, remarks: true }, checkpoint);
   let { columns, lengths } = text;
   const last = text.scans[0].preamble.findLast((line) => !line.trimStart().startsWith('#'));
   const fits = (names: string[]) => names.length === columns.length;
@@ -113,5 +113,9 @@ export const readPlainTable: ChainReader = async (reading) => {
     columns = columns.map((column) => column.subarray(1));
     lengths = [lengths[0] - 1];
   }
-  return tableRun(reading, names ?? columns.map((_, k) => `p${k}`), columns, lengths, text.notices);
+  const all = names ?? columns.map((_, k) => `p${k}`);
+  const isRemark = (_: unknown, k: number) => text.scans[0].remarks.has(k) && columns[k].every(Number.isNaN);
+  const notices = all.filter(isRemark).map((name) => info(`The column “${name}” holds words, and is left out.`));
+  const [kept, values] = [all.filter((own, k) => !isRemark(own, k)), columns.filter((own, k) => !isRemark(own, k))];
+  return tableRun(reading, kept, values, lengths, [...text.notices, ...notices]);
 };

@@ -17,6 +17,7 @@ export interface Columns {
 
 export interface ColumnOptions {
   unfinished?: boolean;
+  remarks?: boolean;
   /** Keep one row in this many. */
   stride?: number;
   /** Columns that are not stored. They all share one array of zeros. */
@@ -47,7 +48,7 @@ export async function readColumns(
   options: ColumnOptions,
   checkpoint: Checkpoint,
 ): Promise<Columns> {
-  const { unfinished, stride = 1, skipped } = options;
+  const { unfinished, remarks, stride = 1, skipped } = options;
   const totalBytes = sum(files.map(({ size }) => size));
   const result: Columns = { columns: [], lengths: [], scans: [], notices: [] };
   const { columns, notices } = result;
@@ -91,7 +92,7 @@ export async function readColumns(
       rows += taken;
       skip += taken * stride - available;
     };
-    const scanner = new TableScanner(file.path, append, { unfinished });
+    const scanner = new TableScanner(file.path, append, { unfinished, remarks });
     for await (const chunk of file.chunks()) {
       bytesRead += chunk.length;
       scanner.push(chunk);
@@ -114,11 +115,20 @@ export async function readColumns(
   return { ...result, columns: columns.map((column) => column.subarray(0, rows)) };
 }
 
-/** Column names from the preamble line that `isHeader` accepts, the same in every file. */
+/** A cell of a row of units: nothing, a mark for nothing, something in brackets, a ratio, or one of the field's own. */
+const UNIT = /^(|[-–—1]|none|[[(].*[\])]|[a-z ]+\/.*|[kMG]pc|Gyr|eV|[uμµ]?K(\^?2|²)?|deg|m)$/;
+
+/** Column names from the preamble line that `isHeader` accepts, the same in every file. A row of units may follow it. */
 export function headerOf({ scans, columns }: Columns, isHeader: (names: string[]) => boolean): string[] | undefined {
-  const headers = scans.map(
-    ({ preamble, dialect }) => dialect && preamble.map((line) => splitHeader(line, dialect)).findLast(isHeader),
-  );
+  const headers = scans.map(({ preamble, dialect }) => {
+    const lines = dialect ? preamble.map((line) => splitHeader(line, dialect)) : [];
+    const last = lines.findLastIndex(isHeader);
+    const underNames =
+      last > 0 &&
+      isHeader(lines[last - 1]) &&
+      lines[last].filter((cell) => UNIT.test(cell)).length >= lines[last].length / 2;
+    return lines[underNames ? last - 1 : last] as string[] | undefined;
+  });
   const [first] = headers;
   if (first && first.length !== columns.length) {
     throw fileError(

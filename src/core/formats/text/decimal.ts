@@ -46,7 +46,10 @@ export function longDecimal(head: number, tail: number, tailDigits: number, powe
 }
 
 const NUMBER = /^([-+]?(?:\d+\.?\d*|\.\d+))(?:[ed]([-+]?\d+)|([-+]\d{3}))?$/i;
-const MISSING = /^(?:[-+]?nan|n\/?a|\*+)$/i;
+/** What follows # in a spreadsheet's cell that has no value. */
+const CELL_ERROR = String.raw`(?:N/A|DIV/0!|VALUE!|NUM!|REF!|NAME\?)`;
+const MISSING = new RegExp(String.raw`^(?:[-+]?nan|n/?a|\*+|#${CELL_ERROR})$`, 'i');
+export const COMMENT = new RegExp(`#(?!${CELL_ERROR}).*`);
 const INFINITE = /^([-+]?)\.?inf(?:inity)?$/i;
 
 /** Any number that samplers write: also Fortran's `1D5`, `0.1-100` and overflow asterisks. Nothing if it is none. */

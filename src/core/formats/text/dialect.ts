@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { parseNumber } from './decimal';
+import { COMMENT, parseNumber } from './decimal';
 
 /** Blanks always separate numbers. A delimiter does too, and two in a row mark an empty cell. */
 export interface Dialect {
@@ -15,7 +15,7 @@ export function sniffDialect(lines: readonly string[]): Dialect | 'thousands' {
   const text = lines
     .map((line) =>
       line
-        .replace(/#.*/, '')
+        .replace(COMMENT, '')
         .replace(/"[^"]*"/g, '0')
         .trim(),
     )
@@ -32,7 +32,7 @@ export function sniffDialect(lines: readonly string[]): Dialect | 'thousands' {
 /** Mostly numbers: a row of data, though perhaps a damaged one, and not a title or a header. */
 export function looksLikeData(line: string): boolean {
   const tokens = line
-    .replace(/#.*/, '')
+    .replace(COMMENT, '')
     .split(/[\s,;|"]+/)
     .filter(Boolean);
   const numbers = tokens.filter((token) => parseNumber(token) !== undefined && !/^\*+$/.test(token)).length;

@@ -1,8 +1,8 @@
 import { count, fileError } from '../../errors';
 import { LIMITS } from '../../limits';
 import { assertText, decode, joinBytes, splitLines } from '../files';
-import { EXACT_POWERS, longDecimal, parseNumber } from './decimal';
-import { type Dialect, looksLikeData, mayGroupThousands, sniffDialect } from './dialect';
+import { COMMENT, EXACT_POWERS, longDecimal, parseNumber } from './decimal';
+import { type Dialect, looksLikeData, mayGroupThousands, sniffDialect, splitHeader } from './dialect';
 
 export interface ScanOptions {
   /** Lines may differ in length; the numbers are one flat list, of width 1. */
@@ -11,6 +11,8 @@ export interface ScanOptions {
   trailingText?: boolean;
   /** A sampler wrote the file and may have been killed: drop a last line with no ending, and lines with zero bytes. */
   unfinished?: boolean;
+  /** In delimited text, a column that begins with words holds remarks, which are read as NaN. */
+  remarks?: boolean;
 }
 
 /** Receives rows, row-major. The array is reused after the call. */
@@ -35,6 +37,8 @@ export class TableScanner {
   readonly comments: { row: number; text: string }[] = [];
   /** Numbers of the lines that `unfinished` dropped. */
   readonly dropped: number[] = [];
+  /** The columns that `remarks` found. */
+  readonly remarks = new Set<number>();
   dialect?: Dialect;
   width = 0;
   rows = 0;
@@ -138,9 +142,12 @@ export class TableScanner {
         }
         if (c === HASH || (c === QUOTE && bytes[p + 1] === HASH)) {
           const end = lineEnd(bytes, p);
-          if (n === first) this.comments.push({ row: this.rows, text: decode(bytes.subarray(p, end)) });
-          p = end;
-          break;
+          const text = decode(bytes.subarray(p, end));
+          if (text.search(COMMENT) === text.indexOf('#')) {
+            if (n === first) this.comments.push({ row: this.rows, text });
+            p = end;
+            break;
+          }
         }
         while (n - first < cell) values[n++] = Number.NaN;
 
@@ -191,7 +198,7 @@ export class TableScanner {
         }
         if (!Number.isNaN(value)) values[n++] = negative ? -value : value;
         else {
-          const slow = this.readToken(bytes, tokenStart, lineStart, dialect);
+          const slow = this.readToken(bytes, tokenStart, lineStart, n - first, dialect);
           p = this.position;
           if (slow === undefined) {
             n = first;
@@ -209,7 +216,11 @@ export class TableScanner {
   /** Checks the row that fills `values` from `first` to `end`, and returns where the next begins. */
   private closeRow(first: number, end: number, delimiters: number, bytes: Uint8Array, lineStart: number): number {
     const length = end - first;
-    if (this.width === 0) this.width = length;
+    if (this.width === 0) {
+      // Only a header can tell empty last cells from a delimiter that closes each line.
+      const named = splitHeader(this.preamble.at(-1) ?? '', this.dialect as Dialect).length;
+      this.width = Math.max(length, Math.min(delimiters + 1, named));
+    }
     if (length !== this.width && !this.options.ragged) {
       if (length < this.width && delimiters + 1 >= this.width) this.values.fill(Number.NaN, end, first + this.width);
       else {
@@ -226,6 +237,7 @@ export class TableScanner {
     bytes: Uint8Array,
     start: number,
     lineStart: number,
+    column: number,
     { delimiter, decimalComma }: Dialect,
   ): number | undefined {
     const quoted = bytes[start] === QUOTE;
@@ -245,6 +257,16 @@ export class TableScanner {
     if (token === '') {
       this.position = stop;
       return Number.NaN;
+    }
+    const isWord = this.options.remarks && delimiter && this.rows === 0 && /^\p{L}\D*$/u.test(token);
+    if (isWord || this.remarks.has(column)) {
+      const next = bytes.subarray(0, this.position).indexOf(delimiter.charCodeAt(0), stop);
+      // Words before a number, as in “about 3”, are a damaged cell and no remark.
+      if (!isWord || !/\d/.test(decode(bytes.subarray(start, next < 0 ? this.position : next)))) {
+        this.remarks.add(column);
+        if (next >= 0) this.position = next;
+        return Number.NaN;
+      }
     }
     if (line.includes('\0')) {
       if (!this.options.unfinished) throw this.error('the line holds zero bytes, so the file is damaged');
