@@ -16,11 +16,11 @@ const CANDL = { warm: 54.1, fromDisk: 90.3, evaluation: 0.0136 };
 /** Cobaya's Metropolis with a polynomial emulator, in effective samples per CPU second. It was measured on a faster machine. */
 const COBAYA = 358;
 
-/** Runs the command line, from the start of Node to its exit. */
+/** Runs Node, from its start to its exit. */
 async function command(folder, ...args) {
   const { value, seconds } = await timed(() =>
     // A direct child would inherit this process's peak memory.
-    spawnSync('sh', ['-c', '"$0" "$@"; exit $?', process.execPath, '--import', PEAK, MAIN, ...args], {
+    spawnSync('sh', ['-c', '"$0" "$@"; exit $?', process.execPath, '--import', PEAK, ...args], {
       cwd: folder,
       encoding: 'utf8',
       maxBuffer: 1e9,
@@ -35,7 +35,7 @@ function rowsIn(work) {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   return async (name, args, aims) => {
-    const { seconds, note } = await command(folder, ...args);
+    const { seconds, note } = await command(folder, MAIN, ...args);
     report(name, seconds, { note, ...aims });
   };
 }
@@ -59,6 +59,8 @@ export async function likelihoodBenchmarks(work) {
     peer: ['candl', CANDL.fromDisk],
     ratio: 40,
   });
+  const wide = await command('.', '--import', 'tsx', 'test/bench/two-seasons.js');
+  report('Lite, 1,456 bins: minimum and Hessian', Number(wide.stdout), { note: wide.note });
   const theory = await theories('lcdm');
   const [{ model }, noise] = [logLike(data.full, theory.spectra(theory.point()), {}), noiseModel(data.full.noise)];
   report('One exact multi-frequency evaluation', await median(() => secondsOf(() => noise.value(model)), 31), {

@@ -37,7 +37,8 @@ function workingScale(steps: number[], sd: number): number {
   // 1.049 deviations hold the central 40% of a Gaussian.
   const spans = steps.slice(4).map((value, i) => (value - steps[i]) / 1.049);
   const narrowest = Math.min(...spans);
-  if (!(narrowest > 0)) return sd;
+  // Much of the weight on one value leaves no width to go by.
+  if (!(narrowest > 1e-9 * sd)) return sd;
   return spans.every((span) => span > sd && span < (1.5 / 1.049) * narrowest) ? narrowest : Math.min(sd, narrowest);
 }
 

@@ -74,8 +74,6 @@ export interface Bin {
 export const binsOf = ({ blocks }: Pick<BandPowers, 'blocks'>): Bin[] =>
   blocks.flatMap((block) => Array.from(block.ells, (ell) => ({ block, ell })));
 
-export const allElls = ({ blocks }: BandPowers) => concatenate(blocks.map(({ ells }) => ells));
-
 /** Σ ℓ W_ℓ for each bin, over Σ W_ℓ if `normalise` is set. */
 export function effectiveMultipoles(windows: Matrix, normalise = false): Float64Array {
   return vector(windows.rows, (bin) => {

@@ -87,6 +87,11 @@ test.each([1e-153, 1e-130, 1e130, 1e153])('values of about %d give finite limits
   expect(limits.filter(({ lower, upper }) => !Number.isFinite(upper - lower))).toEqual([]);
 });
 
+test('a parameter that is nearly always almost zero has finite limits', () => {
+  const { limits } = simulated(['x'], 12, (normal, uniform) => [uniform() < 0.2 ? 2 : 1e-310 * normal()]).constraint(0);
+  expect(limits.map(({ lower, upper }) => Number.isFinite(upper - lower))).toEqual([true, true, true]);
+});
+
 describe('convergence', () => {
   test('the effective size of an autoregression is n (1 − ρ) / (1 + ρ)', () => {
     expect(markov([autoregression(200_000, 0.9, 1)]).marginal(0).effectiveSize / (200_000 / 19)).toBeCloseTo(1, 0.7);
