@@ -30,7 +30,7 @@ const rms = (shares) =>
 
 console.log('| Density | 68%: normalite | GetDist | 95%: normalite | GetDist |\n|---|---|---|---|---|');
 for (const [name, density] of Object.entries(DENSITIES)) {
-  const truth = truthOf(density, 50_000);
+  const truth = truthOf(density, 200_000);
   const [xs, ys] = [truth.column(0), truth.column(1)];
   const samples = Array.from({ length: SEEDS }, (_, seed) => sampleOf(density, ROWS, seed + 1));
   const shares = [];

@@ -26,7 +26,9 @@ test('Planck’s chain gives GetDist’s numbers, and a fit whose shading lies o
 
   await press(page, 'Normal fit');
   const figure = await figureDrawn(page, /Normal fit/);
-  expect(await figure.locator('path').count()).toBeGreaterThan(20);
+  // Shading and lines at two levels, each with a ring in all 15 panels.
+  const paths = await figure.locator('path').evaluateAll((all) => all.map((path) => path.getAttribute('d')));
+  expect(paths.filter((path) => path?.split('M').length === 16).length).toBeGreaterThanOrEqual(4);
   await expect(verdict(page)).toContainText('Good fit');
   await openTab(page, 'Checks');
   const panels = await tableRows(page, 'Panels');

@@ -1,33 +1,21 @@
-import type { Data, Layout } from 'plotly.js';
+import type { Layout, Shape } from 'plotly.js';
 import Plotly from 'plotly.js/lib/core';
-import type { Scene, Shape } from '../../core/figures/scene';
+import type { ScreenScene } from '../../workers/figure.worker';
 
-/** A scene whose labels are already one SVG picture. */
-export type ScreenScene = Omit<Scene, 'labels'> & { labels: string };
-
-function traceOf({ role, points, fill, stroke, width = 1, dash, opacity }: Shape, scale: number): Data {
-  const [x, y] = [0, 1].map((offset) => {
-    const values = new Float64Array(points.length / 2);
-    for (let i = 0; i < values.length; i++) values[i] = points[2 * i + offset];
-    return values;
-  });
-  const line = {
-    color: stroke ?? fill,
-    width: stroke ? width * scale : 0,
-    simplify: false,
-    dash: (dash?.map((length) => `${length * scale}px`).join() ?? 'solid') as 'solid',
-  };
+/** As a layout shape, all the paths of a style are one element. A trace would make one for each, and be several times slower. */
+function shapeOf(
+  { role, path, fill, stroke, width = 1, dash, opacity }: ScreenScene['shapes'][number],
+  scale: number,
+): Partial<Shape> {
+  const dashes = (dash?.map((length) => `${length * scale}px`).join() ?? 'solid') as 'solid';
   return {
-    type: 'scatter',
-    mode: 'lines',
+    type: 'path',
     name: role,
-    x,
-    y,
-    fill: fill ? 'toself' : 'none',
+    path,
+    layer: 'below',
     fillcolor: fill,
     opacity,
-    line,
-    hoverinfo: 'skip',
+    line: { color: stroke ?? fill, width: stroke ? width * scale : 0, dash: dashes },
   };
 }
 
@@ -46,6 +34,7 @@ export function draw(
     plot_bgcolor: 'transparent',
     xaxis: { visible: false, range: [0, width], fixedrange: true },
     yaxis: { visible: false, range: [height, 0], fixedrange: true },
+    shapes: shapes.map((shape) => ({ ...shapeOf(shape, scale), fillrule: 'nonzero' })),
     images: [
       {
         source: `data:image/svg+xml,${encodeURIComponent(labels)}`,
@@ -60,12 +49,7 @@ export function draw(
       },
     ],
   };
-  return Plotly.react(
-    element,
-    shapes.map((shape) => traceOf(shape, scale)),
-    layout,
-    { staticPlot: true },
-  );
+  return Plotly.react(element, [], layout, { staticPlot: true });
 }
 
 export const erase = (element: HTMLElement) => Plotly.purge(element);

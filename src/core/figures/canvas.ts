@@ -29,7 +29,24 @@ const DIGIT_HEIGHT = 0.68;
 /** Points nearer than this to the last one drawn add nothing that can be seen. */
 const RESOLUTION = 0.35;
 
-/** Collects paths by style, so that a whole triangle is a handful of plotly traces. */
+/** A path may stray this far from its points. */
+const STRAY = 0.04;
+
+/** Drops points while the area cut off stays within STRAY times the chord. */
+function simplified(points: readonly number[]): number[] {
+  const kept = points.slice(0, 2);
+  for (let p = 2, from = 0, area = 0; p < points.length; p += 2) {
+    const [dx, dy] = [points[p + 2] - points[from], points[p + 3] - points[from + 1]];
+    area += Math.abs((points[p] - points[from]) * dy - (points[p + 1] - points[from + 1]) * dx) / 2;
+    const onwards = (points[p] - points[from]) ** 2 + (points[p + 1] - points[from + 1]) ** 2 < dx * dx + dy * dy;
+    if (onwards && area * area <= STRAY * STRAY * (dx * dx + dy * dy)) continue;
+    kept.push(points[p], points[p + 1]);
+    [from, area] = [p, 0];
+  }
+  return kept;
+}
+
+/** Collects paths by style, so that a whole triangle is a handful of plotly shapes. */
 export class Canvas {
   private readonly paths = new Map<string, { style: Style; points: number[] }>();
   private readonly labels: Label[] = [];
@@ -60,7 +77,7 @@ export class Canvas {
       points.push(x, y);
       [lastX, lastY] = [x, y];
     }
-    this.path(style, clip(points, panel, Boolean(style.fill)));
+    this.path(style, clip(simplified(points), panel, Boolean(style.fill)));
   }
 
   rectangle(style: Style, { left, top, width, height }: Box): void {

@@ -19,14 +19,23 @@ function unpacking<T>(path: string, unpack: () => T): T {
 }
 
 function gunzipped(file: SourceFile): SourceFile {
+  let ratio = TYPICAL_RATIO;
   return {
     path: file.path.replace(/\.gz$/i, ''),
-    size: TYPICAL_RATIO * file.size,
+    get size() {
+      return Math.round(ratio * file.size);
+    },
     async *chunks() {
       const ready: Uint8Array[] = [];
-      const stream = new Gunzip((chunk) => ready.push(chunk));
+      let [taken, given] = [0, 0];
+      const stream = new Gunzip((chunk) => {
+        ready.push(chunk);
+        given += chunk.length;
+      });
       for await (const packed of file.chunks(PACKED_SLICE)) {
         unpacking(file.path, () => stream.push(packed.slice()));
+        taken += packed.length;
+        if (given) ratio = given / taken;
         yield* ready.splice(0);
       }
       unpacking(file.path, () => stream.push(new Uint8Array(), true));

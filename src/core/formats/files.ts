@@ -4,7 +4,7 @@ import { LIMITS } from '../limits';
 /** A dropped file, a file on disk or an archive's entry. Paths use `/`. */
 export interface SourceFile {
   path: string;
-  /** Bytes, or an estimate of them for a compressed file. */
+  /** Bytes, or for a compressed file an estimate, which improves as it is read. */
   size: number;
   /** A chunk is valid until the next is asked for. */
   chunks(chunkBytes?: number): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;

@@ -57,7 +57,7 @@ const IMPOSSIBLE: BandFit = {
 export class FixedCovariance {
   private readonly factor: Matrix;
   readonly precision = once(() => inverseFromFactor(this.factor));
-  private readonly whitening = once(() => linearMap(transpose(inverseTransposed(this.factor))));
+  private readonly whitening = once(() => linearMap(transpose(inverseTransposed(this.factor)), 'lower'));
 
   constructor(covariance: Matrix) {
     this.factor = cholesky(covariance);

@@ -45,7 +45,7 @@ export class Posterior {
     this.values = new Float64Array(4 + inputs.length);
     this.scaledInputs = this.values.subarray(4);
     this.monomials = emulator && monomials(emulator.exponents);
-    this.stages = emulator?.stages.map(linearMap) ?? [];
+    this.stages = emulator?.stages.map((stage) => linearMap(stage)) ?? [];
     this.powers = new Float64Array(this.stages.at(-1)?.output.length ?? 0);
     let end = 0;
     this.bands = bands.map(({ terms, noise }, k) => {

@@ -42,7 +42,7 @@ export interface LinearMap {
   run: () => void;
 }
 
-export function linearMap(matrix: Matrix): LinearMap {
+export function linearMap(matrix: Matrix, shape: 'full' | 'lower' = 'full'): LinearMap {
   const heap = new Heap();
   const block = heap.store(matrix);
   const x = heap.allocate(1, matrix.cols).start;
@@ -51,6 +51,6 @@ export function linearMap(matrix: Matrix): LinearMap {
   return {
     input: heap.values.subarray(x, x + matrix.cols),
     output: heap.values.subarray(y, y + matrix.rows),
-    run: () => kernel.applyMatrix(8 * y, 8 * block.start, 8 * x, block.rows, block.cols),
+    run: () => kernel.applyMatrix(8 * y, 8 * block.start, 8 * x, block.rows, block.cols, Number(shape === 'lower')),
   };
 }

@@ -1,6 +1,6 @@
-import { strToU8, zipSync } from 'fflate';
+import { gzipSync, strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { memoryFile } from '../../../src/core/formats/files';
+import { joinBytes, memoryFile } from '../../../src/core/formats/files';
 import { readColumns } from '../../../src/core/formats/text/columns';
 import { LIMITS } from '../../../src/core/limits';
 import { quiet, read } from '../../support/core.js';
@@ -23,6 +23,12 @@ test('too many values are refused from the first chunk, with the thinning that w
   expect(readColumns([endless('1 2 3 4\n', 1e10)], {}, quiet)).rejects.toThrow(
     /the limit is 250 million.*--load-every \d+/,
   ));
+
+test('a small gzip of too many values is refused early', () => {
+  const member = gzipSync(strToU8('1,2,3\n'.repeat(1e6)));
+  const bytes = joinBytes([gzipSync(strToU8('a,b,c\n')), ...Array.from({ length: 400 }, () => member)]);
+  return expect(read({ 'x.csv.gz': bytes })).rejects.toThrow(/about 1\d{3} million values/);
+});
 
 test('a line without end is refused', () =>
   expect(readColumns([endless('1 ', 1e10)], {}, quiet)).rejects.toThrow(/huge.txt.*line/));

@@ -36,6 +36,10 @@ test('factors, inverses and solutions equal ml-matrix’s', () =>
       const [matrix, b] = [symmetricProduct(randomMatrix(n, 2 * n + 3)), randomMatrix(n, 1)];
       const own = reference(matrix);
       expect(gap(cholesky(matrix), new ml.CholeskyDecomposition(own).lowerTriangularMatrix)).toBeLessThan(1e-11);
+      const { input, output, run } = linearMap(cholesky(matrix), 'lower');
+      input.set(b.data);
+      run();
+      expect(gap({ data: output }, reference(cholesky(matrix)).mmul(reference(b)))).toBeLessThan(1e-11);
       expect(gap(inverse(matrix), ml.inverse(own))).toBeLessThan(1e-11);
       expect(gap({ data: solve(cholesky(matrix), b.data) }, ml.solve(own, reference(b)))).toBeLessThan(1e-10);
     }),

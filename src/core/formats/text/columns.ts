@@ -49,14 +49,14 @@ export async function readColumns(
   checkpoint: Checkpoint,
 ): Promise<Columns> {
   const { unfinished, remarks, stride = 1, skipped } = options;
-  const totalBytes = sum(files.map(({ size }) => size));
+  const totalBytes = () => sum(files.map(({ size }) => size));
   const result: Columns = { columns: [], lengths: [], scans: [], notices: [] };
   const { columns, notices } = result;
   let [rows, bytesRead] = [0, 0];
 
   function reserve(path: string, needed: number, width: number): void {
     if (columns.length && needed <= columns[0].length) return;
-    const foreseen = needed * Math.max(1, totalBytes / bytesRead);
+    const foreseen = needed * Math.max(1, totalBytes() / bytesRead);
     assertChainSize(path, Math.max(needed, 0.9 * foreseen), width - (skipped?.size ?? 0));
     const capacity = Math.ceil(Math.max(1.03 * foreseen, 1.25 * rows));
     const unused = new Float64Array(skipped?.size ? capacity : 0);
@@ -96,7 +96,7 @@ export async function readColumns(
     for await (const chunk of file.chunks()) {
       bytesRead += chunk.length;
       scanner.push(chunk);
-      await checkpoint(`Reading ${baseName(file.path)}`, Math.min(1, bytesRead / totalBytes));
+      await checkpoint(`Reading ${baseName(file.path)}`, Math.min(1, bytesRead / totalBytes()));
     }
     scanner.end();
     if (scanner.dropped.length) {

@@ -15,7 +15,7 @@ interface Kernel {
     k: number,
     factor: number,
   ): void;
-  applyMatrix(y: number, a: number, x: number, m: number, k: number): void;
+  applyMatrix(y: number, a: number, x: number, m: number, k: number, lower: number): void;
 }
 
 /** A matrix in the kernel's memory, padded with zeros. `start` counts float64 values. */

@@ -62,8 +62,8 @@ export function addProduct(
   }
 }
 
-/** y = A x, for a contiguous A of m × k. m is a multiple of 4; k is even. */
-export function applyMatrix(y: usize, a: usize, x: usize, m: usize, k: usize): void {
+/** y = A x, for a contiguous A of m × k. m is a multiple of 4; k is even. If A is `lower` triangular, its zeros are not read. */
+export function applyMatrix(y: usize, a: usize, x: usize, m: usize, k: usize, lower: bool): void {
   const one = f64x2.splat(1);
   const length = k << 3;
   memory.fill(y, 0, m << 3);
@@ -77,7 +77,8 @@ export function applyMatrix(y: usize, a: usize, x: usize, m: usize, k: usize): v
       s1 = zero,
       s2 = zero,
       s3 = zero;
-    for (let p: usize = 0; p < length; p += 16) {
+    const end = lower ? (i + 4) << 3 : length;
+    for (let p: usize = 0; p < end; p += 16) {
       const value = v128.load(x + p);
       s0 = f64x2.add(s0, f64x2.mul(value, v128.load(a0 + p)));
       s1 = f64x2.add(s1, f64x2.mul(value, v128.load(a1 + p)));
