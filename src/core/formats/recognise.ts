@@ -82,8 +82,8 @@ export async function recognise(
       notices.push(warning(messageOf(error)));
     }
   }
-  // A workspace says itself what the files beside it are.
-  const workspace = described.find(({ kind }) => kind === 'workspace');
+  // A workspace says itself what the files beside it are, unless it is one of those that is wanted.
+  const workspace = described.find(({ kind, path }) => kind === 'workspace' && (asked.size === 0 || asked.has(path)));
   if (workspace) return { sources: [workspace], notices: [] };
   const sources = described.filter(({ path }) => !variantFiles.has(path) || asked.has(path));
   const owned = described
