@@ -29,6 +29,8 @@ export interface Block {
 export type Corner = readonly [Block, number, number];
 
 export const PADDING = 8;
+/** Values at the start of the memory that are the kernel's own. */
+const RESERVED = 4096;
 const PAGE_BYTES = 65_536;
 const module = new WebAssembly.Module(kernelBytes);
 const padded = (size: number) => Math.ceil(size / PADDING) * PADDING;
@@ -39,10 +41,10 @@ export class Heap {
   readonly kernel = new WebAssembly.Instance(module).exports as unknown as Kernel;
   /** Replaced whenever `allocate` grows the memory. */
   values = new Float64Array(this.kernel.memory.buffer);
-  private used = 0;
+  private used = RESERVED;
 
   clear(): void {
-    this.used = 0;
+    this.used = RESERVED;
   }
 
   allocate(rows: number, cols: number): Block {

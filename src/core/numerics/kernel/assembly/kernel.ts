@@ -5,6 +5,19 @@ function accumulate(target: usize, left: v128, right: v128, sign: v128): void {
   v128.store(target, f64x2.add(v128.load(target), f64x2.mul(sums, sign)));
 }
 
+/** Bytes of a row that are taken at once. Four such stretches fill the memory's first 32 kB, which heap.ts leaves free. */
+const STRETCH: usize = 8192;
+
+/** Copies four rows to address 0, pair by pair, so that the inner loop reads them all through one pointer. */
+function interleave(a: usize, stride: usize, length: usize): void {
+  for (let p = a, q: usize = 0; p < a + length; p += 16, q += 64) {
+    v128.store(q, v128.load(p));
+    v128.store(q, v128.load(p + stride), 16);
+    v128.store(q, v128.load(p + 2 * stride), 32);
+    v128.store(q, v128.load(p + 3 * stride), 48);
+  }
+}
+
 /** C += factor A Bᵀ, for A of m × k and B of n × k. m is a multiple of 4; n and k are even. */
 export function addProduct(
   c: usize,
@@ -19,45 +32,43 @@ export function addProduct(
   factor: f64,
 ): void {
   const sign = f64x2.splat(factor);
-  const length = k << 3;
-  for (let i: usize = 0; i < m; i += 4) {
-    const a0 = a + i * aStride;
-    const a1 = a0 + aStride;
-    const a2 = a1 + aStride;
-    const a3 = a2 + aStride;
-    for (let j: usize = 0; j < n; j += 2) {
-      const b0 = b + j * bStride;
-      const b1 = b0 + bStride;
-      const zero = f64x2.splat(0);
-      let s00 = zero,
-        s01 = zero,
-        s10 = zero,
-        s11 = zero,
-        s20 = zero,
-        s21 = zero,
-        s30 = zero,
-        s31 = zero;
-      for (let p: usize = 0; p < length; p += 16) {
-        const y0 = v128.load(b0 + p);
-        const y1 = v128.load(b1 + p);
-        let x = v128.load(a0 + p);
-        s00 = f64x2.add(s00, f64x2.mul(x, y0));
-        s01 = f64x2.add(s01, f64x2.mul(x, y1));
-        x = v128.load(a1 + p);
-        s10 = f64x2.add(s10, f64x2.mul(x, y0));
-        s11 = f64x2.add(s11, f64x2.mul(x, y1));
-        x = v128.load(a2 + p);
-        s20 = f64x2.add(s20, f64x2.mul(x, y0));
-        s21 = f64x2.add(s21, f64x2.mul(x, y1));
-        x = v128.load(a3 + p);
-        s30 = f64x2.add(s30, f64x2.mul(x, y0));
-        s31 = f64x2.add(s31, f64x2.mul(x, y1));
+  for (let first: usize = 0; first < k << 3; first += STRETCH) {
+    const length = min(STRETCH, (k << 3) - first);
+    for (let i: usize = 0; i < m; i += 4) {
+      interleave(a + i * aStride + first, aStride, length);
+      for (let j: usize = 0; j < n; j += 2) {
+        const b0 = b + j * bStride + first;
+        const zero = f64x2.splat(0);
+        let s00 = zero,
+          s01 = zero,
+          s10 = zero,
+          s11 = zero,
+          s20 = zero,
+          s21 = zero,
+          s30 = zero,
+          s31 = zero;
+        for (let p = b0, q: usize = 0; q < length << 2; p += 16, q += 64) {
+          const y0 = v128.load(p);
+          const y1 = v128.load(p + bStride);
+          let x = v128.load(q, 0);
+          s00 = f64x2.add(s00, f64x2.mul(x, y0));
+          s01 = f64x2.add(s01, f64x2.mul(x, y1));
+          x = v128.load(q, 16);
+          s10 = f64x2.add(s10, f64x2.mul(x, y0));
+          s11 = f64x2.add(s11, f64x2.mul(x, y1));
+          x = v128.load(q, 32);
+          s20 = f64x2.add(s20, f64x2.mul(x, y0));
+          s21 = f64x2.add(s21, f64x2.mul(x, y1));
+          x = v128.load(q, 48);
+          s30 = f64x2.add(s30, f64x2.mul(x, y0));
+          s31 = f64x2.add(s31, f64x2.mul(x, y1));
+        }
+        const target = c + i * cStride + (j << 3);
+        accumulate(target, s00, s01, sign);
+        accumulate(target + cStride, s10, s11, sign);
+        accumulate(target + 2 * cStride, s20, s21, sign);
+        accumulate(target + 3 * cStride, s30, s31, sign);
       }
-      const target = c + i * cStride + (j << 3);
-      accumulate(target, s00, s01, sign);
-      accumulate(target + cStride, s10, s11, sign);
-      accumulate(target + 2 * cStride, s20, s21, sign);
-      accumulate(target + 3 * cStride, s30, s31, sign);
     }
   }
 }
