@@ -123,7 +123,8 @@ function enclosingHeights(
     let below = 0;
     for (let i = 0; i < density.length; i++) if (density[i] < fair) below += density[i];
     const gap = below / total - outside[k];
-    const noise = (2 * outside[k] * (1 - outside[k])) / size;
+    // Twice the largest variance that a share of the samples can have.
+    const noise = 0.5 / size;
     return outside[k] + (gap * gap ? gap ** 3 / (gap * gap + noise) : 0);
   });
   return quantiles({ values: density, weights: density }, corrected);
