@@ -6,7 +6,7 @@ import type { Problem } from '../likelihoods/problem';
 import { LiteObjective } from '../lite/objective';
 import type { LiteProblem } from '../lite/problem';
 import { cholesky, colour, inverse } from '../numerics/cholesky';
-import { apply, dot, type Matrix } from '../numerics/matrix';
+import { apply, concatenate, dot, type Matrix } from '../numerics/matrix';
 import { Random } from '../numerics/random';
 
 export interface MockContext {
@@ -79,10 +79,11 @@ type Minimiser = (approximate: NoiseModel, start?: Float64Array) => { x: Float64
 function fitter(noise: Noise, centre: Float64Array) {
   const expansion = expansionAt(centre, noiseModel({ ...noise, data: centre }).at(centre));
   const quadratic = quadraticNoise(expansion.hessian);
+  const expanded = quadratic(expansion);
   const fixed = new FixedCovariance(covarianceAt(noise, centre));
   const determinantSlope = (model: Float64Array) => {
     const misfit = fixed.against(centre).at(model).gradient();
-    return quadratic(expansion)
+    return expanded
       .at(model)
       .gradient()
       .map((value, i) => value - misfit[i]);
@@ -99,8 +100,24 @@ function fitter(noise: Noise, centre: Float64Array) {
       : exact.gradient();
     const corrected = quadratic({ model: first.model, value: exact.value, gradient });
     const { x, model } = minimise(corrected, first.x);
-    return { x, value: corrected.value(model) };
+    const curvature = (direction: Float64Array) => {
+      const usual = expanded
+        .at(add(centre, direction))
+        .gradient()
+        .map((value, i) => value - expansion.gradient[i]);
+      if (!exact.misfitCurvature) return usual;
+      const misfit = fixed.against(centre).at(add(centre, direction)).gradient();
+      return exact.misfitCurvature(direction).map((value, i) => value + usual[i] - misfit[i]);
+    };
+    return { x, fit: corrected.at(model), curvature };
   };
+}
+
+/** `scatter` is the Cholesky factor of the covariance. */
+export function mockData(model: Float64Array, scatter: Matrix, seed: number, index: number): Float64Array {
+  return colour(scatter, Random.seeded(seed + 7919 * index).normals(new Float64Array(model.length))).map(
+    (offset, i) => model[i] + offset,
+  );
 }
 
 /** Each task is a list of mocks, by number. A mock is reconstructed, and both likelihoods are fitted to it. */
@@ -130,7 +147,7 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
   fullSide.posterior.expandShapesAbout(full.x);
   objective.model.expandShapesAbout(reconstruction.x);
 
-  function liteFit(powers: Float64Array, centres: number[]): number[] {
+  function liteFit(powers: Float64Array, centres: number[], start: Float64Array): Float64Array {
     const own = liteCovariance.against(powers);
     // Moving a Gaussian prior's centre adds a constant to its gradient.
     const pull =
@@ -144,13 +161,12 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
       if (pull) lite.calibrations.forEach(({ coordinate }, k) => (gradient[coordinate] += pull[k]));
       return gradient;
     };
-    return liteSide.report(descend(gradientAt, lite.x, lite.covariance, liteSide.lower));
+    return descend(gradientAt, start, lite.covariance, liteSide.lower);
   }
 
   return (indices) =>
     indices.map((index) => {
-      const offsets = colour(scatter, Random.seeded(seed + 7919 * index).normals(new Float64Array(full.model.length)));
-      const data = full.model.map((value, i) => value + offsets[i]);
+      const data = mockData(full.model, scatter, seed, index);
       const best = fitFull(data, (approximate, start = full.x) => {
         const x = descend(
           (point) => fullSide.posterior.slope(point, [approximate]).gradient,
@@ -166,18 +182,35 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
         const x = descend(gradientAt, start, reconstruction.covariance, objective.box().lower);
         return { x, model: modelAt(x) };
       });
-      const powers = minimum.x.slice(reconstruction.problem.nuisance.length);
+      const count = reconstruction.problem.nuisance.length;
+      const powers = minimum.x.slice(count);
+      const centres = lite.calibrations.map(({ unknown }) => minimum.x[unknown]);
+      const first = liteFit(powers, centres, lite.x);
+
+      // The mock's own Hessian differs from the shared one, in step with its noise, and that biases the lite fit. To first order
+      // it acts as a change in the lite residuals, which one product with that Hessian gives.
+      const usual = liteCovariance.against(powers);
+      const [model] = liteSide.posterior.slope(first, [usual]).models;
+      const direction = apply(
+        reconstruction.covariance,
+        concatenate([new Float64Array(count), usual.at(model).gradient()]),
+      );
+      const residuals = apply(
+        reconstruction.covariance,
+        objective.curvature(minimum.x, minimum.fit.gradient(), minimum.curvature, direction),
+      );
+      const equivalent = model.map((value, i) => value - residuals[count + i]);
       return {
         full: fullSide.report(best.x),
-        unity: liteFit(
-          powers,
-          lite.calibrations.map(() => 1),
+        unity: liteSide.report(
+          liteFit(
+            equivalent,
+            centres.map(() => 1),
+            first,
+          ),
         ),
-        fitted: liteFit(
-          powers,
-          lite.calibrations.map(({ unknown }) => minimum.x[unknown]),
-        ),
-        negLogLike: minimum.value + objective.penalty(minimum.x),
+        fitted: liteSide.report(liteFit(equivalent, centres, first)),
+        negLogLike: minimum.fit.value + objective.penalty(minimum.x),
       };
     });
 }

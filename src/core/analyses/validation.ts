@@ -25,7 +25,7 @@ import type { Theories } from './theories';
 /** The paper's parameters. */
 const COMPARED = ['H0', 'ombh2', 'omch2', 'ns', 'logA', 'tau', 'nnu', 'Alens'];
 
-async function fitCosmology(theory: Theory, set: BandPowers, checkpoint: Checkpoint) {
+export async function fitCosmology(theory: Theory, set: BandPowers, checkpoint: Checkpoint) {
   const problem = buildProblem(theory, [set], {});
   const posterior = new Posterior(problem);
   const best = await findBestFit(posterior, checkpoint);
@@ -79,7 +79,7 @@ export async function compareModels(
 }
 
 /** Band powers without scatter, at the data's ΛCDM best fit with the nuisance parameters at their priors' centres, and their fits. */
-async function scatterFree(lite: Lite, centre: CalibrationCentre, theories: Theories, checkpoint: Checkpoint) {
+export async function scatterFree(lite: Lite, centre: CalibrationCentre, theories: Theories, checkpoint: Checkpoint) {
   const theory = await theories('lcdm');
   const real = await fitCosmology(theory, lite.data.full, checkpoint);
   const truth = Float64Array.from(real.problem.coordinates, ({ name, start }, k) => {

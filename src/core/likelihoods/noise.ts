@@ -31,6 +31,8 @@ export interface BandFit {
   gradient(): Float64Array;
   /** Of χ² / 2 alone, if there is also a determinant. It needs no inverse. */
   misfitGradient?(): Float64Array;
+  /** The Hessian of χ² / 2 times a vector, likewise. */
+  misfitCurvature?(direction: Float64Array): Float64Array;
   /** The inverse covariance: the Hessian but for terms that are small near the best fit. */
   precision(): Matrix;
   hessian(): Matrix;
@@ -189,8 +191,31 @@ function beamFit(noise: Noise, beam: Matrix, model: Float64Array): BandFit {
   const gradient = once(() =>
     misfitGradient().map((value, i) => value + rowProduct(precision().data, beam.data, i * n, model)),
   );
+  const misfitCurvature = (direction: Float64Array) => {
+    const moved = apply(
+      beam,
+      direction.map((value, i) => value * alpha[i]),
+    );
+    const response = solve(
+      factor,
+      direction.map((value, i) => onePlusU()[i] * value + model[i] * moved[i]),
+    );
+    const back = apply(
+      beam,
+      response.map((value, i) => value * model[i]),
+    );
+    return response.map((value, i) => onePlusU()[i] * value + alpha[i] * (back[i] - moved[i]));
+  };
   const hessian = () => beamHessian(precision(), beam, model, alpha, onePlusU());
-  return { value: chi2 / 2 + halfLogDeterminant(factor), chi2, gradient, misfitGradient, precision, hessian };
+  return {
+    value: chi2 / 2 + halfLogDeterminant(factor),
+    chi2,
+    gradient,
+    misfitGradient,
+    misfitCurvature,
+    precision,
+    hessian,
+  };
 }
 
 export function noiseModel(noise: Noise): NoiseModel {

@@ -1,7 +1,7 @@
 import { addSymmetric, SmoothFunction } from '../formula/smooth-function';
 import { BinnedModel } from '../likelihoods/binned-model';
 import type { BandFit, NoiseModel } from '../likelihoods/noise';
-import { type Matrix, row, vector, zeros } from '../numerics/matrix';
+import { apply, type Matrix, row, transpose, vector, zeros } from '../numerics/matrix';
 import type { Evaluation } from '../numerics/newton';
 import { congruence } from '../numerics/products';
 import type { LiteProblem } from './problem';
@@ -78,6 +78,18 @@ export class LiteObjective {
       row(own.mixed, p).forEach((value, i) => addSymmetric(hessian, p, nuisance.length + design.index[i], value));
     }
     return { gradient: this.gradient(x, weights, hessian), jacobian, hessian };
+  }
+
+  /** The Hessian times a vector, given the likelihood's gradient in the multi-frequency bins and its Hessian there as a function. */
+  curvature(
+    x: Float64Array,
+    weights: Float64Array,
+    inBins: (direction: Float64Array) => Float64Array,
+    direction: Float64Array,
+  ): Float64Array {
+    const { jacobian, hessian } = this.linearise(x, weights, true);
+    const own = apply(hessian, direction);
+    return apply(jacobian, inBins(apply(transpose(jacobian), direction))).map((value, i) => value + own[i]);
   }
 
   evaluate(x: Float64Array, noise: NoiseModel, usual: HessianKind): LiteEvaluation {

@@ -1,9 +1,12 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Lite } from '../../../src/core/analyses/lite';
-import { biasTest } from '../../../src/core/analyses/validation';
-import { noiseModel } from '../../../src/core/likelihoods/noise';
+import { mockData } from '../../../src/core/analyses/mocks';
+import { serialPool } from '../../../src/core/analyses/parallel';
+import { biasTest, fitCosmology, mockStudy, scatterFree } from '../../../src/core/analyses/validation';
+import { covarianceAt, noiseModel } from '../../../src/core/likelihoods/noise';
 import { binSpectra, termsOf } from '../../../src/core/likelihoods/terms';
 import { LiteObjective } from '../../../src/core/lite/objective';
+import { cholesky } from '../../../src/core/numerics/cholesky';
 import { at, deviations, row } from '../../../src/core/numerics/matrix';
 import { multiFrequency, quiet, realSpectra, theories } from '../../support/core.js';
 import { DATA, dataJson, worst } from '../../support/data.js';
@@ -51,6 +54,26 @@ describe.skipIf(!DATA).each(['spt3g_2018', 'spt3g_y1_eete'])('%s', (name) => {
     const { shifts, widths } = await biasTest(lite, 'unity', theories, quiet);
     expect(worst(shifts, Number)).toBeLessThan(0.02);
     expect(worst(widths, Number)).toBeLessThan(0.01);
+  });
+
+  test('a quick mock gives the shifts that the whole pipeline does', async () => {
+    const { shifts } = await mockStudy(lite, 1, 1, theories, serialPool, quiet);
+    const { theory, real, data: truth } = await scatterFree(lite, 'unity', theories, quiet);
+    const mock = mockData(truth, cholesky(covarianceAt(data.full.noise, truth)), 1, 0);
+    const replaced = (set) => ({ ...set, noise: { ...set.noise, data: mock } });
+    const built = await Lite.build(
+      { full: replaced(data.full), reconstruction: replaced(data.reconstruction) },
+      {},
+      theories,
+      quiet,
+    );
+    const [full, compressed] = [
+      await fitCosmology(theory, built.data.full, quiet),
+      await fitCosmology(theory, built.likelihood('fitted'), quiet),
+    ];
+    expect(
+      worst(real.widths, (width, k) => (compressed.values[k] - full.values[k]) / width - shifts.fitted.mocks[k][0]),
+    ).toBeLessThan(0.01);
   });
 
   test('the gradient and the Hessian equal finite differences, also at zero tSZ–CIB correlation', async () => {
