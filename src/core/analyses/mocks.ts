@@ -79,15 +79,14 @@ type Minimiser = (approximate: NoiseModel, start?: Float64Array) => { x: Float64
 function fitter(noise: Noise, centre: Float64Array) {
   const expansion = expansionAt(centre, noiseModel({ ...noise, data: centre }).at(centre));
   const quadratic = quadraticNoise(expansion.hessian);
-  const expanded = quadratic(expansion);
+
   const fixed = new FixedCovariance(covarianceAt(noise, centre));
-  const determinantSlope = (model: Float64Array) => {
-    const misfit = fixed.against(centre).at(model).gradient();
-    return expanded
-      .at(model)
-      .gradient()
-      .map((value, i) => value - misfit[i]);
-  };
+  const precision = fixed.precision().data;
+  const determinant = quadraticNoise({
+    ...expansion.hessian,
+    data: expansion.hessian.data.map((value, i) => value - precision[i]),
+  })(expansion);
+  const determinantSlope = (model: Float64Array) => determinant.at(model).gradient();
   const add = (a: Float64Array, b: Float64Array) => a.map((value, i) => value + b[i]);
   return (data: Float64Array, minimise: Minimiser) => {
     const own = fixed.against(data);
@@ -101,13 +100,9 @@ function fitter(noise: Noise, centre: Float64Array) {
     const corrected = quadratic({ model: first.model, value: exact.value, gradient });
     const { x, model } = minimise(corrected, first.x);
     const curvature = (direction: Float64Array) => {
-      const usual = expanded
-        .at(add(centre, direction))
-        .gradient()
-        .map((value, i) => value - expansion.gradient[i]);
-      if (!exact.misfitCurvature) return usual;
-      const misfit = fixed.against(centre).at(add(centre, direction)).gradient();
-      return exact.misfitCurvature(direction).map((value, i) => value + usual[i] - misfit[i]);
+      if (!exact.misfitCurvature) return apply(expansion.hessian, direction);
+      const slope = determinantSlope(add(centre, direction));
+      return exact.misfitCurvature(direction).map((value, i) => value + slope[i] - expansion.gradient[i]);
     };
     return { x, fit: corrected.at(model), curvature };
   };

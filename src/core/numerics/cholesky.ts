@@ -3,7 +3,7 @@ import { type Matrix, mirrorLower, vector, zeros } from './matrix';
 
 /** A pivot below this share of its diagonal entry is rounding error: the row depends on those before it. */
 const SINGULAR = 1e-13;
-const PANEL = 32;
+const PANEL = 48;
 
 export class NotPositiveDefinite extends Error {
   /** The first row, from 0, at which the matrix fails. */
@@ -180,10 +180,13 @@ export function colour(
 export function solve(factor: Matrix, b: Float64Array): Float64Array {
   const { rows: n, data } = factor;
   const x = whiten(factor, b);
-  for (let i = n - 1; i >= 0; i--) {
-    const value = x[i] / data[i * n + i];
-    x[i] = value;
-    for (let k = 0; k < i; k++) x[k] -= data[i * n + k] * value;
+  // Two rows at a time halve the passes over x.
+  for (let i = n - 1; i >= 0; i -= 2) {
+    const p = i * n;
+    const last = (x[i] /= data[p + i]);
+    if (i === 0) break;
+    const next = (x[i - 1] = (x[i - 1] - data[p + i - 1] * last) / data[p - n + i - 1]);
+    for (let k = 0; k < i - 1; k++) x[k] -= data[p + k] * last + data[p - n + k] * next;
   }
   return x;
 }

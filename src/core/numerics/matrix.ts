@@ -88,9 +88,14 @@ export function scaled(matrix: Matrix, factor: number): Matrix {
 }
 
 export function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
+  // Two sums, so that additions overlap.
+  let even = a.length & 1 ? a[a.length - 1] * b[a.length - 1] : 0;
+  let odd = 0;
+  for (let i = 1; i < a.length; i += 2) {
+    even += a[i - 1] * b[i - 1];
+    odd += a[i] * b[i];
+  }
+  return even + odd;
 }
 
 export function sum(values: ArrayLike<number>): number {
