@@ -123,7 +123,8 @@ export function GibbsTab({ item, notices }: Props) {
       {acceptance && (
         <p className="prose hint">
           {Math.round(100 * acceptance.draws)}% of the band-power draws and {Math.round(100 * acceptance.sweeps)}% of
-          the sweeps were accepted. A curve that stops falling would show that the posterior is not Gaussian.
+          the sweeps were accepted. A difference that persists means a non-Gaussian posterior, or slow mixing where a
+          foreground imitates the CMB.
         </p>
       )}
     </>
