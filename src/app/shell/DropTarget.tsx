@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useLayoutEffect, useState } from 'react';
 import type { DroppedFile } from '../../workers/blobs';
 import { warmUp } from '../workspace/engine';
 import { takeFiles } from '../workspace/intake';
@@ -27,7 +27,8 @@ async function filesOfItem(item: DataTransferItem): Promise<DroppedFile[]> {
 /** Files can be dropped anywhere, at any time. */
 export function DropTarget() {
   const [over, setOver] = useState(false);
-  useEffect(() => {
+  // Before the first paint, so that no drop on a visible page is missed.
+  useLayoutEffect(() => {
     const controller = new AbortController();
     const listen = (name: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void) =>
       window.addEventListener(
