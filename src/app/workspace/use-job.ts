@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { Latest } from '../../core/analyses/latest';
 import { messageOf } from '../../core/errors';
 import type { Progress } from '../../core/job';
 import { isCancelled, type JobOptions } from '../../workers/jobs';
@@ -17,14 +18,7 @@ export interface JobState<T> {
 export const CANCELLED = 'Cancelled.';
 
 /** Results by key, so that coming back to a tab costs nothing. Keys hold every input, so none goes stale. */
-const results = new Map<string, unknown>();
-const MAX_RESULTS = 60;
-
-function remember(key: string, value: unknown): void {
-  results.delete(key);
-  results.set(key, value);
-  for (const old of [...results.keys()].slice(0, -MAX_RESULTS)) results.delete(old);
-}
+const results = new Latest<unknown>(60);
 
 interface Outcome<T> {
   identity: unknown;
@@ -86,8 +80,4 @@ export function useJob<T>(
   return useAsync(key, (options) => cached(key as string, () => work(options)), scope);
 }
 
-export async function cached<T>(key: string, work: () => Promise<T>): Promise<T> {
-  const value = results.has(key) ? (results.get(key) as T) : await work();
-  remember(key, value);
-  return value;
-}
+export const cached = <T>(key: string, work: () => Promise<T>) => results.get(key, work) as Promise<T>;

@@ -152,7 +152,7 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
         Float64Array.from(centres, (centre) => 1 - centre),
       );
     const gradientAt = (x: Float64Array) => {
-      const { gradient } = liteSide.posterior.slope(x, [own]);
+      const gradient = liteSide.posterior.slope(x, [own]);
       if (pull) lite.calibrations.forEach(({ coordinate }, k) => (gradient[coordinate] += pull[k]));
       return gradient;
     };
@@ -164,12 +164,12 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
       const data = mockData(full.model, scatter, seed, index);
       const best = fitFull(data, (approximate, start = full.x) => {
         const x = descend(
-          (point) => fullSide.posterior.slope(point, [approximate]).gradient,
+          (point) => fullSide.posterior.slope(point, [approximate]),
           start,
           full.covariance,
           fullSide.lower,
         );
-        return { x, model: fullSide.posterior.slope(x, [approximate]).models[0] };
+        return { x, model: fullSide.posterior.models(x)[0] };
       });
       const modelAt = (x: Float64Array) => objective.model.predict(x, objective.spread(x));
       const minimum = fitReconstruction(data, (approximate, start = reconstruction.x) => {
@@ -185,7 +185,7 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
       // The mock's own Hessian differs from the shared one, in step with its noise, and that biases the lite fit. To first order
       // it acts as a change in the lite residuals, which one product with that Hessian gives.
       const usual = liteCovariance.against(powers);
-      const [model] = liteSide.posterior.slope(first, [usual]).models;
+      const [model] = liteSide.posterior.models(first);
       const direction = apply(
         reconstruction.covariance,
         concatenate([new Float64Array(count), usual.at(model).gradient()]),

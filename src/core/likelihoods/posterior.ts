@@ -151,17 +151,16 @@ export class Posterior {
     });
   }
 
-  /** The gradient under other noise models, such as those of mock data. It ignores the cuts. */
-  slope(x: Float64Array, noises: readonly NoiseModel[]): { gradient: Float64Array; models: Float64Array[] } {
+  /** Each set's band powers. It ignores the cuts. */
+  models(x: Float64Array): Float64Array[] {
     this.move(x, false);
-    const models = this.bands.map(({ model, powers }) => model.predict(x, powers));
-    return {
-      gradient: this.linearise(
-        x,
-        models.map((model, k) => noises[k].at(model).gradient()),
-      ).gradient,
-      models,
-    };
+    return this.bands.map(({ model, powers }) => model.predict(x, powers));
+  }
+
+  /** The gradient under other noise models, such as those of mock data. It ignores the cuts. */
+  slope(x: Float64Array, noises: readonly NoiseModel[]): Float64Array {
+    const weights = this.models(x).map((model, k) => noises[k].at(model).gradient());
+    return this.linearise(x, weights).gradient;
   }
 
   /** −ln of the posterior in the model's own parameters, with its exact gradient and its Gauss–Newton Hessian. */

@@ -1,6 +1,6 @@
 import { TRUTH } from '../../../core/analyses/examples/experiments';
 import type { LessonView } from '../../../core/analyses/lessons';
-import { gibbsFigure } from '../../../core/figures/lite-plots';
+import { gibbsFigure } from '../../../core/figures/validation-plots';
 import type { DataApi } from '../../../workers/data.worker';
 import type { Client, JobOptions } from '../../../workers/jobs';
 
