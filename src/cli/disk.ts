@@ -1,32 +1,60 @@
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { dirname, join, normalize, sep } from 'node:path';
-import { fileError, InputError, type Notice } from '../core/errors';
-import { unpack } from '../core/formats/archives';
-import { baseName, CHUNK_BYTES, FileSet, type SourceFile } from '../core/formats/files';
-import { recognise, type Source } from '../core/formats/recognise';
+import { getSystemErrorMap } from 'node:util';
+import { fileError, InputError, messageOf } from '../core/errors';
+import { isArchive, unpack } from '../core/formats/archives';
+import { isPartOf } from '../core/formats/chains/recognise';
+import { CHUNK_BYTES, FileSet, type SourceFile, unreadable } from '../core/formats/files';
+import { type Recognised, recognise, type Source } from '../core/formats/recognise';
 
 const MAX_DEPTH = 6;
 const MAX_FILES = 50_000;
+const MOST_FAULTS = 5;
+const NOT_THERE = 'there is no such file, folder or chain root';
 
-const slashed = (path: string) => normalize(path).replaceAll(sep, '/');
-const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
+export const slashed = (path: string) => normalize(path).replaceAll(sep, '/');
 
-/** The real paths of the files that have been read through, as opposed to glanced at. */
+/** The system's own words for a failure, without the call and the path. */
+export const causeOf = (error: unknown) =>
+  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+
+/** Nothing where there is nothing to be had: also inside an archive, or along a loop of links. */
+export function statOf(path: string) {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function reading<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw fileError(slashed(path), `cannot be read: ${causeOf(error)}`);
+  }
+}
+
+/** The files that have been read through, as opposed to glanced at. */
 export const filesRead = new Set<string>();
 
-export function diskFile(path: string): SourceFile | undefined {
+interface DiskFile extends SourceFile {
+  chunks(chunkBytes?: number): Iterable<Uint8Array>;
+}
+
+export function diskFile(path: string): DiskFile | undefined {
   const stats = statOf(path);
   if (!stats?.isFile()) return undefined;
   return {
     path: slashed(path),
     size: stats.size,
     *chunks(chunkBytes = CHUNK_BYTES) {
-      if (chunkBytes >= CHUNK_BYTES || path.endsWith('.gz')) filesRead.add(realpathSync(path));
-      const descriptor = openSync(path, 'r');
+      const descriptor = reading(path, () => openSync(path, 'r'));
+      if (chunkBytes >= CHUNK_BYTES) filesRead.add(path);
       const buffer = new Uint8Array(Math.min(chunkBytes, stats.size + 1));
+      const next = () => reading(path, () => readSync(descriptor, buffer));
       try {
-        for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer))
-          yield buffer.subarray(0, length);
+        for (let length = next(); length > 0; length = next()) yield buffer.subarray(0, length);
       } finally {
         closeSync(descriptor);
       }
@@ -34,53 +62,81 @@ export function diskFile(path: string): SourceFile | undefined {
   };
 }
 
+/** What cannot be opened, or is not followed, is listed as a file that says so. */
 function listFiles(folder: string, depth: number, found: SourceFile[] = []): SourceFile[] {
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+  for (const entry of reading(folder, () => readdirSync(folder, { withFileTypes: true }))) {
     const path = join(folder, entry.name);
-    const file = entry.isDirectory() ? undefined : diskFile(path);
-    if (file) found.push(file);
-    else if (entry.isDirectory() && depth > 0 && !entry.name.startsWith('.') && entry.name !== 'node_modules')
-      listFiles(path, depth - 1, found);
+    try {
+      const file = diskFile(path);
+      if (file) found.push(file);
+      else if (!reading(path, () => statSync(path)).isDirectory() || depth === 0) continue;
+      else if (entry.isSymbolicLink())
+        throw fileError(path, 'is a link to a folder, and is not followed. Name it to read it');
+      else if (!/^(\.|node_modules$)/.test(entry.name)) listFiles(path, depth - 1, found);
+    } catch (error) {
+      if (found.length <= MAX_FILES) found.push(unreadable(slashed(path), error));
+    }
     if (found.length > MAX_FILES)
       throw fileError(folder, `holds more than ${MAX_FILES} files; name a folder further down`);
   }
   return found;
 }
 
+/** The archive that this path is, or lies inside. */
+function archiveAt(path: string): SourceFile | undefined {
+  if (statOf(path)) return isArchive(path) ? diskFile(path) : undefined;
+  return dirname(path) === path ? undefined : archiveAt(dirname(path));
+}
+
 /** The files that a path stands for: a folder's contents, an archive, or a file or chain root with its neighbours. */
 export function filesAt(path: string): SourceFile[] {
   if (statOf(path)?.isDirectory()) return listFiles(path, MAX_DEPTH);
-  const own = diskFile(path);
-  if (own && /\.(zip|npz)$/i.test(path)) return [own];
-  if (!statOf(dirname(path))?.isDirectory()) throw fileError(path, 'there is no such file, folder or chain root');
-  return listFiles(dirname(path), 0).filter((file) => !/\.(zip|npz)$/i.test(file.path));
+  const archive = archiveAt(path);
+  if (archive) return [archive];
+  if (!statOf(dirname(path))?.isDirectory()) throw fileError(path, NOT_THERE);
+  return listFiles(dirname(path), 0).filter((file) => !isArchive(file.path));
 }
 
-export interface Opened {
+export interface Opened extends Recognised {
   set: FileSet;
-  sources: Source[];
-  notices: Notice[];
-}
-
-function belongsTo(source: Source, path: string): boolean {
-  if (source.kind !== 'chain') return source.path === path;
-  return source.root === path || source.paths.includes(path) || path.startsWith(`${source.root}.`);
 }
 
 /** What a path holds. One file of a run stands for the whole run. */
 export async function open(given: string): Promise<Opened> {
-  const path = slashed(given).replace(/\.gz$/i, '');
-  const whole = statOf(given)?.isDirectory() || /\.(zip|npz)$/i.test(given);
+  const path = slashed(given)
+    .replace(/\.gz$/i, '')
+    .replace(/(?<=.)\/$/, '');
   const set = await unpack(new FileSet(filesAt(given), diskFile));
+  const isInside = (own: string) => own.startsWith(`${path}/`) || path === '.' || path === '/';
+  const whole = statOf(given)?.isDirectory() || set.files.some((file) => isInside(file.path));
   const found = await recognise(set, new Set(whole ? [] : [path]));
-  const sources = whole ? found.sources : found.sources.filter((source) => belongsTo(source, path));
-  const notices = found.notices.filter(({ text }) => whole || text.includes(baseName(path)));
-  if (sources.length) return { set, sources, notices };
-  if (notices.length) throw new InputError(notices[0].text);
+  const byFile = found.runs.filter(({ files }) => files.includes(path));
+  const byRoot = found.runs.filter(({ source: { root } }) => root === path || root.replace(/[-_]$/, '') === path);
+  const runs = whole ? found.runs.filter(({ files }) => files.some(isInside)) : byFile.length ? byFile : byRoot;
+  const isChosen = (source: Source) =>
+    source.kind === 'chain'
+      ? runs.some((run) => run.source === source)
+      : whole
+        ? isInside(source.path)
+        : source.path === path;
+  const sources = found.sources.filter(isChosen);
+  const isNear = (own: string) =>
+    own === path ||
+    own.startsWith(`${path}.`) ||
+    isPartOf({ root: path }, own) ||
+    runs.some(({ source }) => isPartOf(source, own));
+  const notices = found.notices.filter(({ level, paths }) =>
+    whole
+      ? paths.some(isInside)
+      : level === 'warning'
+        ? paths.some(isNear)
+        : paths.every((own) => runs.some(({ files }) => files.includes(own))),
+  );
+  if (sources.length) return { set, sources, runs, notices };
+  const faults = notices.filter(({ level }) => level === 'warning').map(({ text }) => text);
+  if (faults.length) throw new InputError(faults.slice(0, MOST_FAULTS).join('\n'));
   throw fileError(
     given,
-    statOf(given)
-      ? 'holds no chain, band powers or fit that normalite reads'
-      : 'there is no such file, folder or chain root',
+    whole || set.find(path) ? 'holds no chain, band powers or fit that normalite reads' : NOT_THERE,
   );
 }

@@ -1,6 +1,6 @@
-import { ChainSession } from '../core/analyses/chain-session';
+import { type ChainInfo, ChainSession } from '../core/analyses/chain-session';
 import type { RunSettings } from '../core/chains/run';
-import { fileError } from '../core/errors';
+import { fileError, InputError } from '../core/errors';
 import type { ChainFormat, ReadOptions } from '../core/formats/chains/source';
 import type { Source } from '../core/formats/recognise';
 import { open } from './disk';
@@ -14,10 +14,12 @@ export interface ChainOptions extends Pick<ReadOptions, 'axes' | 'group'> {
   weight?: string;
   logWeight?: string;
   logLike?: string;
+  chi2?: string;
   chainColumn?: string;
   loadEvery?: number;
   loadOnly?: string[];
   thin?: number;
+  leaveOut?: number[];
   derive?: [string, string][];
   bound?: [string, [number | null, number | null]][];
   cut?: string;
@@ -29,6 +31,7 @@ function readOptions({
   weight,
   logWeight,
   logLike,
+  chi2,
   chainColumn,
   axes,
   group,
@@ -44,16 +47,25 @@ function readOptions({
     every: loadEvery,
     only: loadOnly,
     weight: role(logWeight ?? weight, { log: Boolean(logWeight) }),
-    likelihood: role(logLike, { kind: 'log' as const }),
+    likelihood: role(chi2 ?? logLike, { kind: chi2 ? ('chi2' as const) : ('log' as const) }),
     chain: role(chainColumn, {}),
   };
 }
 
-export function runSettings({ burnIn, thin, derive = [], bound = [], cut, reweight }: ChainOptions): RunSettings {
+export function runSettings({
+  burnIn,
+  thin,
+  leaveOut,
+  derive = [],
+  bound = [],
+  cut,
+  reweight,
+}: ChainOptions): RunSettings {
   const edits = Object.fromEntries(bound.map(([name, [lower, upper]]) => [name, { lower, upper }]));
   return {
     burnIn,
     thin,
+    leftOut: leaveOut,
     cut,
     logWeight: reweight,
     edits,
@@ -62,39 +74,71 @@ export function runSettings({ burnIn, thin, derive = [], bound = [], cut, reweig
 }
 
 export async function sourcesAt<Kind extends Source['kind']>(path: string, kinds: readonly Kind[], wanted: string) {
-  const { set, sources, notices } = await open(path);
+  const { set, sources, runs, notices } = await open(path);
   showNotices(notices);
   const chosen = sources.filter((source): source is Extract<Source, { kind: Kind }> =>
     (kinds as readonly string[]).includes(source.kind),
   );
-  if (chosen.length === 0) throw fileError(path, `holds no ${wanted}`);
-  return { set, sources: chosen };
+  const held = { chain: 'a chain', data: 'band powers or distances', fit: 'a fit', workspace: 'a workspace' }[
+    sources[0].kind
+  ];
+  if (chosen.length === 0) throw fileError(path, `holds ${held}, but no ${wanted}`);
+  return { set, runs, sources: chosen };
+}
+
+/** The shortest path that picks this source and none of the others. */
+function pathOf(source: Source, all: readonly Source[]): string {
+  if (source.kind !== 'chain') return source.path;
+  const isShared = all.some((other) => other !== source && other.kind === 'chain' && other.root === source.root);
+  return source.paths.length > 1 && source.format !== 'montepython' && /[^/]$/.test(source.root) && !isShared
+    ? source.root
+    : source.paths[0];
 }
 
 export function theOne<T extends Source>(path: string, sources: readonly T[]): T {
-  const names = sources.map((source) =>
-    source.kind === 'chain' ? (source.paths.length > 1 ? source.root : source.paths[0]) : source.path,
-  );
+  const names = sources.map((source) => pathOf(source, sources));
   if (sources.length > 1) throw fileError(path, `holds ${sources.length} of them; name one: ${names.join(', ')}`);
   return sources[0];
 }
 
-/** The chains at a path. A fit counts as one only where there is no chain, and stands for draws from it. */
-export async function openRuns(path: string, options: ChainOptions, onlyOne: boolean) {
-  const { set, sources } = await sourcesAt(path, ['chain', 'fit'], 'chain');
+/** The chains at a path, not yet read. A fit counts as one only where there is no chain, and stands for draws from it. */
+export async function findRuns(path: string, onlyOne: boolean) {
+  const { set, sources, runs } = await sourcesAt(path, ['chain', 'fit'], 'chain');
   const chains = sources.filter(({ kind }) => kind === 'chain');
   const candidates = chains.length ? chains : sources;
+  const inputs = chains.length
+    ? runs.flatMap(({ files }) => files)
+    : candidates.flatMap((own) => (own.kind === 'fit' ? own.path : []));
+  return { path, set, inputs, sources: onlyOne ? [theOne(path, candidates)] : candidates };
+}
+
+type Found = Awaited<ReturnType<typeof findRuns>>;
+
+function assertApplied(options: ChainOptions, runs: readonly { source: Source; info: ChainInfo }[]): void {
+  const chains = runs.flatMap(({ source, info }) => (source.kind === 'chain' ? { source, info } : []));
+  const stray = options.bound?.find(
+    ([name]) => !chains.some(({ info }) => info.original.some((own) => own.name === name)),
+  );
+  if (stray && chains.length) throw new InputError(`There is no parameter “${stray[0]}” to bound`);
+  const { weight, logWeight, logLike, chi2, chainColumn, group, axes } = options;
+  if ((weight ?? logWeight ?? logLike ?? chi2 ?? chainColumn) && !chains.some(({ info }) => info.roles))
+    throw new InputError('Columns are chosen only in a plain table or an array. A sampler’s own format fixes them.');
+  if (group && !chains.some(({ info }) => info.groups)) throw new InputError('--group applies only to an HDF5 file');
+  if (axes && !chains.some(({ source }) => source.axes))
+    throw new InputError('--axes applies only to a three-dimensional array');
+}
+
+export async function loadRuns(found: readonly Found[], options: ChainOptions) {
   const runs = [];
-  for (const source of onlyOne ? [theOne(path, candidates)] : candidates) {
-    const session = await ChainSession.open(set, source, readOptions(options), theories, checkpoint);
-    const settings = runSettings(source.kind === 'fit' ? {} : options);
-    const info = await session.describe(settings, checkpoint);
-    const stray = options.bound?.find(
-      ([name]) => source.kind === 'chain' && !info.original.some((own) => own.name === name),
-    );
-    if (stray && onlyOne) throw fileError(path, `has no parameter “${stray[0]}” to bound`);
-    showNotices(info.notices);
-    runs.push({ name: source.name, session, settings, info });
+  for (const { set, sources } of found) {
+    for (const source of sources) {
+      const session = await ChainSession.open(set, source, readOptions(options), theories, checkpoint);
+      const settings = runSettings(source.kind === 'fit' ? {} : options);
+      const info = await session.describe(settings, checkpoint);
+      showNotices(info.notices);
+      runs.push({ name: source.name, source, session, settings, info });
+    }
   }
+  assertApplied(options, runs);
   return runs;
 }

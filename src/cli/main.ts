@@ -19,6 +19,7 @@ const PRIOR = [
   gaussians,
 ] as const;
 const SEED = ['--seed <n>', 'the random seed', whole(0), 1] as const;
+const FORCE = ['--force', 'replace or delete files in the output’s way, even if normalite did not write them'] as const;
 const VARIANT = ['--variant <name>', 'a variant of the data, such as lite or low_ell'] as const;
 
 // Each command loads only the code that it runs.
@@ -39,6 +40,7 @@ withChainOptions(program.command('stats').description('constraints and convergen
   .addOption(choice('--table <format>', 'how to print the table', ['text', 'latex', 'markdown', 'csv']))
   .option('--tests', 'add Raftery–Lewis, Heidelberger–Welch and the limits’ Monte Carlo errors')
   .option('--export <root>', 'write the chain, as changed, in GetDist’s format')
+  .option(...FORCE)
   .action(async (path, options) => (await import('./commands/stats')).stats(path, options));
 
 withChainOptions(program.command('plot').description('a triangle plot of one or more chains').argument('<paths...>'))
@@ -50,6 +52,7 @@ withChainOptions(program.command('plot').description('a triangle plot of one or 
   .option('--titles', 'quote the 68% limits over each curve')
   .addOption(choice('--columns <width>', 'the width, in a journal’s columns', ['two', 'one']))
   .requiredOption('--out <file>', 'an .svg or .pdf file')
+  .option(...FORCE)
   .action(async (paths, options) => (await import('./commands/plot')).plot(paths, options));
 
 withChainOptions(
@@ -70,6 +73,7 @@ withChainOptions(
   .option('--pairwise-only', 'keep the paper’s pairwise fit even where the prior cuts into it')
   .option('--python <file>', 'also write the fit as a NumPy module')
   .requiredOption('--out <file>', 'the fit, as JSON')
+  .option(...FORCE)
   .action(async (path, options) => (await import('./commands/fit')).fit(path, options));
 
 program
@@ -80,6 +84,7 @@ program
   .option(...SEED)
   .option('--derived', 'add the normal parameters, and what the emulator derives (σ8, age)')
   .requiredOption('--out <root>', 'the chain’s root, in GetDist’s format')
+  .option(...FORCE)
   .action(async (path, options) => (await import('./commands/fit')).draw(path, options));
 
 program
@@ -123,6 +128,7 @@ program
   .option('--steps <n>', 'instead, stop after this many steps', whole(1000, 100_000_000))
   .option(...SEED)
   .requiredOption('--out <root>', 'the chain’s root, in GetDist’s format')
+  .option(...FORCE)
   .action(async (paths, options) => (await import('./commands/sample')).sample(paths, options));
 
 program
@@ -144,6 +150,7 @@ program
   .option('--mocks <n>', 'make that comparison on this many mocks', whole(2, 100_000))
   .option(...SEED)
   .requiredOption('--out <folder>', 'the lite likelihood, as a candl folder')
+  .option(...FORCE)
   .option('--json', 'print JSON')
   .action(async (path, options) => (await import('./commands/lite')).lite(path, options));
 
@@ -153,6 +160,7 @@ program
   .argument('<workspace>')
   .option('--data <folder>', 'where to look for files that were not saved in it (default: beside it)')
   .requiredOption('--out <folder>', 'where to write them')
+  .option(...FORCE)
   .action(async (path, options) => (await import('./commands/run')).run(path, options));
 
 // A reader such as head may close the pipe early.

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { CHAIN_FORMATS } from '../core/formats/chains/source';
+import { AXES, CHAIN_FORMATS } from '../core/formats/chains/source';
 
 function number(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text)))
@@ -76,10 +76,9 @@ export function withChainOptions(command: Command): Command {
     .option('--weight <column>', 'a table’s weight column, or none')
     .option('--log-weight <column>', 'a table’s column of ln weight')
     .option('--log-like <column>', 'a table’s column of ln L, or none')
+    .addOption(new Option('--chi2 <column>', 'a table’s column of −2 ln L').conflicts('logLike'))
     .option('--chain-column <column>', 'a table’s column that tells its chains apart, or none')
-    .addOption(
-      new Option('--axes <order>', 'the order of a three-dimensional array').choices(['steps-first', 'walkers-first']),
-    )
+    .addOption(new Option('--axes <order>', 'the order of a three-dimensional array').choices(AXES))
     .option('--group <name>', 'the run to read from an HDF5 file')
     .option('--load-every <n>', 'load one row in n, for a chain too large to hold', whole(1))
     .option('--load-only <a,b>', 'load only these parameters', names)
@@ -92,6 +91,7 @@ export function withChainOptions(command: Command): Command {
     .option('--bound <name=lower,upper>', 'state a prior’s bounds; leave one out for none (repeatable)', bounds)
     .option('--cut <formula>', 'keep the rows where this holds')
     .option('--reweight <formula>', 'multiply weights by the exponential of this')
+    .option('--leave-out <n,m>', 'leave out these chains, by their numbers', (text) => names(text).map(whole(0)))
     .option('--thin <n>', 'keep one step in n', whole(1))
     .optionsGroup('Options:');
 }

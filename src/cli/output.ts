@@ -1,42 +1,117 @@
-import { closeSync, existsSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { fileError, messageOf } from '../core/errors';
+// Puts a set of files in place, all of them or none.
+import { closeSync, lstatSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { fileError } from '../core/errors';
 import type { OutputFile } from '../core/formats/chains/write';
-import { filesRead } from './disk';
+import { causeOf, statOf } from './disk';
 
 export type Output = [path: string, pieces: () => Iterable<string | Uint8Array>];
-
-/** Every file is written beside its place, and none is moved there until all are whole. */
-export function writeAll(outputs: readonly Output[]): void {
-  const input = outputs.find(([path]) => existsSync(path) && filesRead.has(realpathSync(path)));
-  if (input) throw fileError(input[0], 'is an input, and is never overwritten. Choose another --out.');
-  const partial = (path: string) => `${path}.${process.pid}.partial`;
-  let current = '';
-  try {
-    for (const [path, pieces] of outputs) {
-      current = path;
-      mkdirSync(dirname(path), { recursive: true });
-      const descriptor = openSync(partial(path), 'w');
-      try {
-        for (const piece of pieces()) writeFileSync(descriptor, piece);
-      } finally {
-        closeSync(descriptor);
-      }
-    }
-    for (const [path] of outputs) renameSync(partial((current = path)), path);
-  } catch (error) {
-    for (const [path] of outputs) if (existsSync(partial(path))) rmSync(partial(path));
-    throw fileError(current, `cannot be written: ${messageOf(error)}`);
-  }
-}
 
 export const under = (root: string, files: readonly OutputFile[]) =>
   files.map(({ suffix, text }): Output => [root + suffix, text]);
 
-/** A chain file left from a longer run would be read as part of this one. */
-export function writeChain(root: string, files: readonly OutputFile[]): void {
-  const leftOver = `${root}_${files.filter(({ suffix }) => /^_\d+\.txt$/.test(suffix)).length + 1}.txt`;
-  if (existsSync(leftOver))
-    throw fileError(leftOver, 'is from another run with this root. Remove it, or choose another --out.');
-  writeAll(under(root, files));
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU'] as const;
+
+/** Also true of a link that leads nowhere. */
+export function exists(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch {
+    return false;
+  }
+}
+
+/** The folders above a path that are not there yet, the outermost first. */
+export function missingFolders(path: string): string[] {
+  const folder = dirname(resolve(path));
+  return exists(folder) ? [] : [...missingFolders(folder), folder];
+}
+
+export const unwritable = (path: string, error: unknown) => fileError(path, `cannot be written: ${causeOf(error)}`);
+
+/** A name beside `path` that is short whatever its own length. */
+export const scratchName = (path: string, tag: string | number) =>
+  join(dirname(path), `.normalite-${process.pid}-${tag}.partial`);
+
+/** Steps on disk, each with the way to take it back. */
+class Journal {
+  private readonly steps: (() => void)[] = [];
+
+  folder(path: string): void {
+    mkdirSync(path);
+    this.steps.push(() => rmdirSync(path));
+  }
+
+  create(path: string): number {
+    const descriptor = openSync(path, 'wx');
+    this.steps.push(() => rmSync(path, { force: true }));
+    return descriptor;
+  }
+
+  move(from: string, to: string): void {
+    renameSync(from, to);
+    this.steps.push(() => renameSync(to, from));
+  }
+
+  forget(): void {
+    this.steps.length = 0;
+  }
+
+  undo(): void {
+    for (const step of this.steps.splice(0).reverse()) {
+      try {
+        step();
+      } catch {
+        // The steps before it can still be taken back.
+      }
+    }
+  }
+}
+
+/** Each file is written beside its place. Only when all are whole do they replace the old ones and those `removed`. */
+export async function writeAll(outputs: readonly Output[], removed: readonly string[] = []): Promise<void> {
+  const journal = new Journal();
+  const interrupt = (signal: NodeJS.Signals) => {
+    journal.undo();
+    listen('off');
+    process.kill(process.pid, signal);
+  };
+  const listen = (method: 'on' | 'off') => {
+    for (const signal of SIGNALS) process[method](signal, interrupt);
+  };
+  let current = '';
+  listen('on');
+  try {
+    for (const [k, [path, pieces]] of outputs.entries()) {
+      current = path;
+      for (const folder of missingFolders(path)) journal.folder(folder);
+      const descriptor = journal.create(scratchName(path, k));
+      try {
+        for (const piece of pieces()) {
+          writeFileSync(descriptor, piece);
+          // A signal is heard only here, so never while files are being moved.
+          await setImmediate();
+        }
+      } finally {
+        closeSync(descriptor);
+      }
+    }
+    const old = [
+      ...new Set([...outputs.map(([path]) => resolve(path)), ...removed.map((path) => resolve(path))]),
+    ].filter(exists);
+    for (const [k, path] of old.entries()) {
+      current = path;
+      if (statOf(path)?.isDirectory()) throw new Error('it is a folder');
+      journal.move(path, scratchName(path, `old-${k}`));
+    }
+    for (const [k, [path]] of outputs.entries()) journal.move(scratchName((current = path), k), path);
+    journal.forget();
+    for (const [k, path] of old.entries()) rmSync(scratchName(path, `old-${k}`));
+  } catch (error) {
+    journal.undo();
+    throw unwritable(current, error);
+  } finally {
+    listen('off');
+  }
 }

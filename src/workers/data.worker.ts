@@ -15,7 +15,7 @@ import { chainOf } from '../core/chains/chain';
 import type { Values } from '../core/cosmology/theory';
 import { InputError } from '../core/errors';
 import { unpack } from '../core/formats/archives';
-import { readSpectra } from '../core/formats/bandpowers/plain';
+import { readSpectra } from '../core/formats/bandpowers/spectrum';
 import { asSource, bundleFiles, locateDrop, readBundle, zipFiles } from '../core/formats/bundle';
 import { candlFiles } from '../core/formats/candl/write';
 import { getDistFiles } from '../core/formats/chains/write';

@@ -120,7 +120,7 @@ test('a sampler stops when told, ends its workers, and continues', async ({ page
   await expect(verdict(page)).toContainText('effective sample');
   expect(pool()).toBeGreaterThan(0);
   await press(page, 'Stop');
-  await expect(verdict(page)).toContainText('Stopped before converging');
+  await expect(verdict(page)).toContainText('Stopped before its goal');
   await expect.poll(pool).toBe(0);
   const steps = /[\d,]+ steps/.exec(await verdict(page).textContent())[0];
   await press(page, 'Continue');

@@ -2,7 +2,6 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { writeAll } from '../../src/cli/output';
 import { normalite, ROOT, scratch, served } from '../support/cli.js';
 import { CANDL, CHAINS } from '../support/small-files.js';
 
@@ -42,21 +41,6 @@ test.each([
   expect(
     Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')])),
   ).toEqual(CHAINS.cosmomc);
-});
-
-test('a write that fails half way leaves the old results', () => {
-  const folder = scratch({ a: 'old', b: 'old' });
-  function* full() {
-    yield 'new';
-    throw new Error('no space left on device');
-  }
-  expect(() =>
-    writeAll([
-      [join(folder, 'a'), () => ['new']],
-      [join(folder, 'b'), full],
-    ]),
-  ).toThrow(/b: cannot be written: no space/);
-  expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'))).toEqual(['old', 'old']);
 });
 
 test('a workspace of version 1 is redone', () => {

@@ -9,7 +9,7 @@ import { chainOf, independentRows, indexOf, parameter } from '../../src/core/cha
 import { prepare } from '../../src/core/chains/run';
 import { MODELS } from '../../src/core/cosmology/models';
 import { unpack } from '../../src/core/formats/archives';
-import { readSpectra } from '../../src/core/formats/bandpowers/plain';
+import { readSpectra } from '../../src/core/formats/bandpowers/spectrum';
 import { readRun } from '../../src/core/formats/chains/read';
 import { readData, readMultiFrequency } from '../../src/core/formats/data';
 import { FileSet, memoryFile } from '../../src/core/formats/files';

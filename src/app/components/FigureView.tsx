@@ -5,6 +5,7 @@ import { useTheme } from '../workspace/theme';
 import { useAsync } from '../workspace/use-job';
 import { FigureExport } from './FigureExport';
 import { FigurePointer, type PointerActions } from './FigurePointer';
+import { Notices } from './status';
 
 /** On a large screen a figure grows only this much, so that its type stays in proportion to the page's. */
 const MAX_SCALE = 1.7;
@@ -64,6 +65,7 @@ export function FigureView({ figure, name, ...actions }: PointerActions & { figu
           {scene && <FigurePointer panels={scene.panels} scale={scale} {...actions} />}
         </div>
       </div>
+      {scene && scene.notices.length > 0 && <Notices notices={scene.notices} />}
       <FigureExport figure={figure} name={name} />
     </figure>
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Grade } from '../../core/chains/convergence';
+import type { Grade } from '../../core/chains/findings';
 import type { Notice } from '../../core/errors';
 import type { Progress } from '../../core/job';
 import { tryAgain } from '../workspace/store';

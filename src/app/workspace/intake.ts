@@ -1,5 +1,5 @@
 import type { DataInfo } from '../../core/analyses/data-session';
-import { isRun, usualChoice } from '../../core/analyses/views';
+import { isRun, usualChoice, warningsIn } from '../../core/analyses/views';
 import { info, messageOf, warning } from '../../core/errors';
 import { baseName, folderOf } from '../../core/formats/files';
 import type { Source } from '../../core/formats/recognise';
@@ -100,7 +100,7 @@ export async function addFiles(
   warmUp();
   const { sources, notices, opened } = await dataWorker().recognise(options, files);
   const drop = newId();
-  const faults = notices.map(({ text }) => text);
+  const faults = warningsIn(notices);
   if (opened) {
     openWorkspace(opened.workspace, opened.contents);
     return { drop, faults };
@@ -128,6 +128,7 @@ export async function addFiles(
     );
   }
   for (const text of faults) say(warning(text));
+  for (const { level, text } of sources.length ? notices : []) if (level === 'info') say(info(text));
   const runs = items.filter(isRun);
   if (runs.length + data.length === 0) dropFiles.delete(drop);
   else {

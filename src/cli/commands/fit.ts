@@ -9,12 +9,14 @@ import { getDistFiles } from '../../core/formats/chains/write';
 import { fitJson, readFit } from '../../core/formats/fit-file';
 import { fitPython } from '../../core/formats/python';
 import { LIMITS } from '../../core/limits';
-import { type ChainOptions, openRuns, sourcesAt, theOne } from '../inputs';
-import { type Output, writeAll, writeChain } from '../output';
+import { chainAt, fileAt } from '../destinations';
+import { type ChainOptions, findRuns, loadRuns, sourcesAt, theOne } from '../inputs';
+import { type Output, under } from '../output';
+import { reserve, type WriteOptions } from '../reservation';
 import { theories } from '../runtime';
 import { checkpoint, print, showNotices, tell } from '../terminal';
 
-export interface FitOptions extends ChainOptions {
+export interface FitOptions extends ChainOptions, WriteOptions {
   params?: string[];
   map: FitSettings['map'];
   formula?: string[];
@@ -24,7 +26,10 @@ export interface FitOptions extends ChainOptions {
 }
 
 export async function fit(path: string, options: FitOptions): Promise<void> {
-  const [{ name, session, settings, info }] = await openRuns(path, options, true);
+  const found = await findRuns(path, true);
+  const python = options.python === undefined ? [] : [fileAt(options.python, 'python')];
+  const write = await reserve([fileAt(options.out, 'fit'), ...python], options, found.inputs);
+  const [{ name, session, settings, info }] = await loadRuns([found], options);
   const parameters = options.params ?? leadingParameters(info.parameters).map((own) => own.name);
   for (const own of parameters) indexOf(info, own);
   const choice: FitSettings = {
@@ -41,7 +46,7 @@ export async function fit(path: string, options: FitOptions): Promise<void> {
     showNotices([note(`This map is of ${fitted.join(', ')}, so those are the parameters fitted.`)]);
   const outputs: Output[] = [[options.out, () => [fitJson(saved)]]];
   if (options.python) outputs.push([options.python, () => [fitPython(saved)]]);
-  writeAll(outputs);
+  await write(outputs);
   const formulas =
     map.kind === 'auto' || map.kind === 'typed' ? map.forward.map(([own, text]) => `${own} = ${text}`) : [];
   const gain = Number.isFinite(report.gain.mean)
@@ -63,14 +68,15 @@ export async function fit(path: string, options: FitOptions): Promise<void> {
 
 export async function draw(
   path: string,
-  { rows, seed, derived, out }: { rows: number; seed: number; derived?: boolean; out: string },
+  { rows, seed, derived, out, force }: WriteOptions & { rows: number; seed: number; derived?: boolean; out: string },
 ): Promise<void> {
+  const write = await reserve([chainAt(out)], { force });
   const { set, sources } = await sourcesAt(path, ['fit'], 'normal fit');
   const saved = await readFit(set.require(theOne(path, sources).path));
   if (rows * (saved.fit.mean.length + 2) > LIMITS.chainValues)
     throw new InputError(`That is more than ${LIMITS.chainValues / 1e6} million values, the limit for a chain`);
   const { table, notices } = await drawRun(saved, rows, seed, checkpoint, derived ? theories : undefined);
   showNotices(notices);
-  writeChain(out, getDistFiles(chainOf(table), notices));
+  await write(under(out, getDistFiles(chainOf(table), notices)));
   tell(`Wrote ${out}_1.txt`);
 }

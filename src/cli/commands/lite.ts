@@ -12,13 +12,15 @@ import { readMultiFrequency } from '../../core/formats/data';
 import { prettyJson } from '../../core/formats/documents';
 import { type CalibrationCentre, USUAL_CENTRE } from '../../core/lite/likelihood';
 import { deviations, toRows } from '../../core/numerics/matrix';
-import { figureOutput } from '../figures';
+import { LITE_FIGURES, liteAt } from '../destinations';
+import { figureAt, figureOutput } from '../figures';
 import { sourcesAt, theOne } from '../inputs';
-import { under, writeAll } from '../output';
+import { under } from '../output';
+import { reserve, type WriteOptions } from '../reservation';
 import { pool, theories } from '../runtime';
 import { checkpoint, print, showNotices, tell } from '../terminal';
 
-export interface LiteOptions {
+export interface LiteOptions extends WriteOptions {
   select?: string[];
   without?: string[];
   prior?: [string, { mean: number; sd: number } | null][];
@@ -35,7 +37,11 @@ export interface LiteOptions {
 export async function lite(path: string, options: LiteOptions): Promise<void> {
   const { select: hints, without: foregroundsOff, prior = [], fromFull, calibration = USUAL_CENTRE, out } = options;
   const { set, sources } = await sourcesAt(path, ['data'], 'multi-frequency data set');
-  const data = await readMultiFrequency(set, theOne(path, sources), checkpoint);
+  const source = theOne(path, sources);
+  const [powersFigure, ratiosFigure, mocksFigure] = LITE_FIGURES.map((name) => `${out}/${name}`);
+  const figures = options.figures ? [powersFigure, ratiosFigure, ...(options.mocks ? [mocksFigure] : [])] : [];
+  const write = await reserve([liteAt(out), ...figures.map(figureAt)], options, [source.path]);
+  const data = await readMultiFrequency(set, source, checkpoint);
   const built = await Lite.build(
     data,
     { hints, foregroundsOff, fromFull, priors: Object.fromEntries(prior) },
@@ -54,15 +60,12 @@ export async function lite(path: string, options: LiteOptions): Promise<void> {
     : undefined;
   if (options.figures) {
     outputs.push(
-      await figureOutput(join(out, 'band_powers.svg'), liteFigure(report)),
-      await figureOutput(join(out, 'error_ratios.svg'), errorRatioFigure(report)),
+      await figureOutput(powersFigure, liteFigure(report)),
+      await figureOutput(ratiosFigure, errorRatioFigure(report)),
     );
-    if (mocks)
-      outputs.push(
-        await figureOutput(join(out, 'mocks.svg'), mockFigure(mocks, calibration, stampsFor(report.notices))),
-      );
+    if (mocks) outputs.push(await figureOutput(mocksFigure, mockFigure(mocks, calibration, stampsFor(report.notices))));
   }
-  writeAll(outputs);
+  await write(outputs);
 
   const tables = [
     bandTable(report, []),

@@ -1,7 +1,7 @@
 import { bandPowersIn } from '../../core/analyses/combining';
 import { MODELS } from '../../core/cosmology/models';
 import { fileError, InputError } from '../../core/errors';
-import { readSpectra } from '../../core/formats/bandpowers/plain';
+import { readSpectra } from '../../core/formats/bandpowers/spectrum';
 import { prettyJson } from '../../core/formats/documents';
 import { logLike } from '../../core/likelihoods/log-like';
 import { sum } from '../../core/numerics/matrix';

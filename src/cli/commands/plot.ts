@@ -4,12 +4,12 @@ import { keyOf } from '../../core/chains/quantities';
 import { InputError } from '../../core/errors';
 import type { LAYOUTS } from '../../core/figures/posteriors';
 import type { Columns } from '../../core/figures/svg';
-import { assertFigurePath, figureOutput } from '../figures';
-import { type ChainOptions, openRuns } from '../inputs';
-import { writeAll } from '../output';
+import { figureAt, figureOutput } from '../figures';
+import { type ChainOptions, findRuns, loadRuns } from '../inputs';
+import { reserve, type WriteOptions } from '../reservation';
 import { checkpoint, tell } from '../terminal';
 
-export interface PlotOptions extends ChainOptions {
+export interface PlotOptions extends ChainOptions, WriteOptions {
   params?: string[];
   fit?: string;
   layout: keyof typeof LAYOUTS;
@@ -19,10 +19,15 @@ export interface PlotOptions extends ChainOptions {
 }
 
 export async function plot(paths: string[], options: PlotOptions): Promise<void> {
-  assertFigurePath(options.out);
-  const [fit] = options.fit ? await openRuns(options.fit, {}, true) : [];
-  const chains = [];
-  for (const path of paths) chains.push(...(await openRuns(path, options, false)));
+  const found = [];
+  for (const path of paths) found.push(await findRuns(path, false));
+  const write = await reserve(
+    [figureAt(options.out)],
+    options,
+    found.flatMap(({ inputs }) => inputs),
+  );
+  const [fit] = options.fit ? await loadRuns([await findRuns(options.fit, true)], {}) : [];
+  const chains = await loadRuns(found, options);
   const runs = fit ? [fit, ...chains] : chains;
   const everything = [...chains, ...runs].flatMap(({ info }) => info.parameters);
   const keyFor = (name: string) => {
@@ -56,6 +61,6 @@ export async function plot(paths: string[], options: PlotOptions): Promise<void>
       notices: run.info.notices,
     });
   }
-  writeAll([await figureOutput(options.out, exploreFigure(settings, keys, shown), options.columns)]);
+  await write([await figureOutput(options.out, exploreFigure(settings, keys, shown), options.columns)]);
   tell(`Wrote ${options.out}`);
 }

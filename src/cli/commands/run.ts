@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { ChainSession } from '../../core/analyses/chain-session';
+import { dirname } from 'node:path';
+import { type ChainInfo, ChainSession } from '../../core/analyses/chain-session';
 import { DataSession } from '../../core/analyses/data-session';
 import { exampleFiles } from '../../core/analyses/examples/examples';
 import { liteSpectra } from '../../core/analyses/validation';
@@ -28,16 +28,16 @@ import {
   nuisanceTable,
 } from '../../core/figures/result-tables';
 import { stampsFor } from '../../core/figures/stamps';
-import { constraintsTable, TABLE_FORMATS, type TextTable } from '../../core/figures/tables';
+import { constraintsTable } from '../../core/figures/tables';
 import { unpack } from '../../core/formats/archives';
 import { locateDrop, readBundle } from '../../core/formats/bundle';
 import { FileSet } from '../../core/formats/files';
-import { fitJson } from '../../core/formats/fit-file';
 import { type Item, pathsOf, type Workspace } from '../../core/formats/workspace';
+import { once } from '../../core/numerics/once';
 import { filesAt } from '../disk';
-import { figureOutput } from '../figures';
 import { sourcesAt } from '../inputs';
-import { type Output, writeAll } from '../output';
+import { Plan } from '../plan';
+import { reserve, type WriteOptions } from '../reservation';
 import { theories } from '../runtime';
 import { checkpoint, print, showNotices } from '../terminal';
 
@@ -61,69 +61,41 @@ async function openWorkspace(path: string, folder: string) {
   return { workspace, filesOf: (drop: string) => sets.get(drop) ?? new FileSet([]) };
 }
 
-class Results {
-  readonly outputs: Output[] = [];
+type FilesOf = (drop: string) => FileSet;
+type OpenRun = () => Promise<{ item: Item; session: ChainSession; info: ChainInfo }>;
 
-  constructor(private readonly folder: string) {}
-
-  text(name: string, content: string): void {
-    this.outputs.push([join(this.folder, name), () => [content]]);
+function planFit(open: OpenRun, stem: string, plan: Plan): void {
+  const fitted = once(async () => {
+    const { item, session, info } = await open();
+    const choice = fitSettingsOf(item.fit, info.parameters);
+    return { item, session, info, choice, comparison: await session.comparison(item.settings, choice, checkpoint) };
+  });
+  plan.figure(`${stem}_fit`, async () => {
+    const { item, info, comparison } = await fitted();
+    const { names, levels } = fitViewWanted(item.fit, comparison.report.fit);
+    const stamps = fitStamps(comparison.report.verdict, info.notices);
+    return fitFigure(item, await comparison.view(names, levels, checkpoint), stamps);
+  });
+  for (const [name, tabulate] of Object.entries({ correlations: correlationTable, eigenmodes: eigenmodeTable })) {
+    plan.table(`${stem}_fit_${name}`, async () => {
+      const { fit, verdict } = (await fitted()).comparison.report;
+      return tabulate(fit, [verdict.sentence]);
+    });
   }
-
-  async figure(name: string, figure: Figure): Promise<void> {
-    for (const extension of ['svg', 'pdf'])
-      this.outputs.push(await figureOutput(join(this.folder, `${name}.${extension}`), figure));
-  }
-
-  table(name: string, table: TextTable): void {
-    this.text(`${name}.tex`, `${TABLE_FORMATS.latex(table)}\n`);
-    this.text(`${name}.csv`, `${TABLE_FORMATS.csv(table)}\n`);
-  }
+  plan.fit(`${stem}_fit`, async () => {
+    const { item, session, choice } = await fitted();
+    return session.savedFit(item.name, item.settings, choice, checkpoint);
+  });
 }
 
-async function redoRuns(
-  workspace: Workspace,
-  filesOf: (drop: string) => FileSet,
-  stemOf: (item: Item) => string,
-  results: Results,
-): Promise<void> {
-  const visible = [];
-  for (const item of workspace.items) {
-    if (item.source.kind === 'data') continue;
-    const session = await ChainSession.open(filesOf(item.drop), item.source, item.read, theories, checkpoint);
-    const info = await session.describe(item.settings, checkpoint);
-    showNotices(info.notices);
-    results.table(
-      `${stemOf(item)}_constraints`,
-      constraintsTable(await session.constraints(item.settings, checkpoint), warningsIn(info.notices)),
-    );
-    if (item.visible) visible.push({ item, session, info });
-    const fitted = Object.keys(item.fit).length > 0 || (workspace.screen === 'fit' && workspace.selected === item.id);
-    if (!fitted || item.source.kind === 'fit') continue;
-    const choice = fitSettingsOf(item.fit, info.parameters);
-    const comparison = await session.comparison(item.settings, choice, checkpoint);
-    const { fit, verdict } = comparison.report;
-    const { names, levels } = fitViewWanted(item.fit, fit);
-    await results.figure(
-      `${stemOf(item)}_fit`,
-      fitFigure(item, await comparison.view(names, levels, checkpoint), fitStamps(verdict, info.notices)),
-    );
-    results.table(`${stemOf(item)}_fit_correlations`, correlationTable(fit, [verdict.sentence]));
-    results.table(`${stemOf(item)}_fit_eigenmodes`, eigenmodeTable(fit, [verdict.sentence]));
-    results.text(
-      `${stemOf(item)}_fit.json`,
-      fitJson(await session.savedFit(item.name, item.settings, choice, checkpoint)),
-    );
-  }
-  const { figure } = workspace;
-  const { keys, levels } = densitiesWanted(
-    figure,
-    keysToPlot(
-      figure.keys,
-      visible.map(({ info }) => info.parameters),
-    ),
+async function posteriorsOf({ figure }: Workspace, runs: readonly OpenRun[]): Promise<Figure | undefined> {
+  const visible = await Promise.all(runs.map((open) => open()));
+  const chosen = keysToPlot(
+    figure.keys,
+    visible.map(({ info }) => info.parameters),
   );
-  if (keys.length === 0) return;
+  const { keys, levels } = densitiesWanted(figure, chosen);
+  if (keys.length === 0) return undefined;
   const shown = [];
   for (const { item, session, info } of visible)
     shown.push({
@@ -135,44 +107,73 @@ async function redoRuns(
     figure.layout === 'pair' && figure.colourBy
       ? await visible[0].session.scatter(visible[0].item.settings, [...keys, figure.colourBy])
       : undefined;
-  await results.figure('posteriors', exploreFigure(figure, keys, shown, scatter));
+  return exploreFigure(figure, keys, shown, scatter);
 }
 
-async function redoData(
-  workspace: Workspace,
-  session: DataSession,
-  stemOf: (item: Item) => string,
-  results: Results,
-): Promise<void> {
+function planRuns(workspace: Workspace, filesOf: FilesOf, stemOf: (item: Item) => string, plan: Plan): void {
+  const visible: OpenRun[] = [];
+  for (const item of workspace.items) {
+    const { source } = item;
+    if (source.kind === 'data') continue;
+    const open = once(async () => {
+      const session = await ChainSession.open(filesOf(item.drop), source, item.read, theories, checkpoint);
+      const info = await session.describe(item.settings, checkpoint);
+      showNotices(info.notices);
+      return { item, session, info };
+    });
+    plan.table(`${stemOf(item)}_constraints`, async () => {
+      const { session, info } = await open();
+      return constraintsTable(await session.constraints(item.settings, checkpoint), warningsIn(info.notices));
+    });
+    if (item.visible) visible.push(open);
+    const fitted = Object.keys(item.fit).length > 0 || (workspace.screen === 'fit' && workspace.selected === item.id);
+    if (fitted && source.kind === 'chain') planFit(open, stemOf(item), plan);
+  }
+  if (visible.length) plan.figure('posteriors', () => posteriorsOf(workspace, visible));
+}
+
+function planData(workspace: Workspace, session: DataSession, stemOf: (item: Item) => string, plan: Plan): void {
   for (const item of workspace.items.filter(({ multiFrequency }) => multiFrequency)) {
-    const lite = await session.lite(item, item.lite, checkpoint);
-    const report = lite.report();
-    showNotices(report.notices);
-    await results.figure(`${stemOf(item)}_lite`, liteFigure(report, await liteSpectra(lite, theories, checkpoint)));
-    await results.figure(`${stemOf(item)}_lite_errors`, errorRatioFigure(report));
-    results.table(`${stemOf(item)}_lite`, bandTable(report, warningsIn(report.notices)));
-    results.table(`${stemOf(item)}_nuisance`, nuisanceTable(report, warningsIn(report.notices)));
+    const built = once(async () => {
+      const lite = await session.lite(item, item.lite, checkpoint);
+      const report = lite.report();
+      showNotices(report.notices);
+      return { report, spectra: await liteSpectra(lite, theories, checkpoint), notes: warningsIn(report.notices) };
+    });
+    const stem = stemOf(item);
+    plan.figure(`${stem}_lite`, () => built().then(({ report, spectra }) => liteFigure(report, spectra)));
+    plan.figure(`${stem}_lite_errors`, () => built().then(({ report }) => errorRatioFigure(report)));
+    plan.table(`${stem}_lite`, () => built().then(({ report, notes }) => bandTable(report, notes)));
+    plan.table(`${stem}_nuisance`, () => built().then(({ report, notes }) => nuisanceTable(report, notes)));
   }
   const request = sampleRequest(workspace);
   if (request.items.length === 0) return;
-  const best = await session.bestFit(request, checkpoint);
-  showNotices(best.notices);
-  if (best.bands.length)
-    await results.figure('best_fit', bandPowerFigure(best.bands, best.spectra, stampsFor(best.notices)));
-  results.table('best_fit', chi2Table(best.chi2));
+  const best = once(() => session.bestFit(request, checkpoint));
+  plan.figure('best_fit', async () => {
+    const { bands, spectra, notices } = await best();
+    showNotices(notices);
+    return bands.length ? bandPowerFigure(bands, spectra, stampsFor(notices)) : undefined;
+  });
+  plan.table('best_fit', async () => chi2Table((await best()).chi2));
 }
 
-export async function run(path: string, { out, data = dirname(path) }: { out: string; data?: string }): Promise<void> {
+export async function run(
+  path: string,
+  { out, data = dirname(path), force }: WriteOptions & { out: string; data?: string },
+): Promise<void> {
   const { workspace, filesOf } = await openWorkspace(path, data);
-  const stems = workspace.items.map(({ name }) => fileName(name));
+  // Some systems do not tell names apart by case.
+  const stems = workspace.items.map(({ name }) => fileName(name).toLowerCase());
   const stemOf = (item: Item) => {
     const index = workspace.items.indexOf(item);
-    return stems.indexOf(stems[index]) < index ? `${stems[index]}_${index + 1}` : stems[index];
+    return fileName(item.name) + (stems.indexOf(stems[index]) < index ? `_${index + 1}` : '');
   };
-  const results = new Results(out);
-  await redoRuns(workspace, filesOf, stemOf, results);
-  await redoData(workspace, new DataSession(filesOf, theories), stemOf, results);
-  if (results.outputs.length === 0) throw new InputError(`${path}: the workspace is empty`);
-  writeAll(results.outputs);
-  print(results.outputs.map(([own]) => own).join('\n'));
+  const plan = new Plan(out);
+  planRuns(workspace, filesOf, stemOf, plan);
+  planData(workspace, new DataSession(filesOf, theories), stemOf, plan);
+  if (plan.destinations.length === 0) throw new InputError(`${path}: the workspace is empty`);
+  const write = await reserve(plan.destinations, { force });
+  const outputs = await plan.carryOut();
+  await write(outputs);
+  print(outputs.map(([own]) => own).join('\n'));
 }

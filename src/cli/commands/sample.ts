@@ -3,6 +3,7 @@ import { type Combination, combine, tensionsAmong } from '../../core/analyses/co
 import { type SamplerSettings, Sampling } from '../../core/analyses/sampling';
 import { Analysis } from '../../core/chains/analysis';
 import { chainOf } from '../../core/chains/chain';
+import { convergenceOf, describeVerdict } from '../../core/chains/convergence';
 import { MODELS } from '../../core/cosmology/models';
 import { chi2Table } from '../../core/figures/result-tables';
 import { constraintsTable, TABLE_FORMATS } from '../../core/figures/tables';
@@ -10,11 +11,13 @@ import { getDistFiles } from '../../core/formats/chains/write';
 import { describeTension } from '../../core/normal/tension';
 import { describeStatus } from '../../core/sampling/trace';
 import { openData } from '../data';
-import { writeChain } from '../output';
+import { chainAt } from '../destinations';
+import { under } from '../output';
+import { reserve, type WriteOptions } from '../reservation';
 import { pool, theories } from '../runtime';
 import { checkpoint, print, showNotices, tell } from '../terminal';
 
-export interface SampleOptions extends Omit<SamplerSettings, 'effectiveSize'> {
+export interface SampleOptions extends Omit<SamplerSettings, 'effectiveSize'>, WriteOptions {
   variant?: string;
   select?: string[];
   model: Combination['model'];
@@ -27,6 +30,7 @@ export interface SampleOptions extends Omit<SamplerSettings, 'effectiveSize'> {
 
 export async function sample(paths: string[], options: SampleOptions): Promise<void> {
   const { model, prior = [], bound = [], out } = options;
+  const write = await reserve([chainAt(out)], options);
   const ingredients = await openData(paths, options.variant, options.select);
   const priors = {
     gaussians: Object.fromEntries(prior),
@@ -42,11 +46,12 @@ export async function sample(paths: string[], options: SampleOptions): Promise<v
   const best = reportBestFit(problem, await sampling.findBestFit(checkpoint), undefined);
   showNotices([...notices, ...best.notices]);
   const analysis = new Analysis(chainOf(table));
-  writeChain(out, getDistFiles(analysis.chain, notices));
+  await write(under(out, getDistFiles(analysis.given, notices)));
   const tensions = await tensionsAmong(
     ingredients.flatMap(({ data }) => (data.kind === 'fit' ? data : [])),
     checkpoint,
   );
+  const verdict = await convergenceOf(analysis, checkpoint);
   const tables = [
     constraintsTable(await analysis.forAll(analysis.constraint, checkpoint)),
     ...(best.chi2.some(({ points }) => points) ? [chi2Table(best.chi2)] : []),
@@ -55,7 +60,8 @@ export async function sample(paths: string[], options: SampleOptions): Promise<v
     [
       ...tables.map(TABLE_FORMATS.text),
       ...tensions.map(describeTension),
-      ...(sampling.status ? [describeStatus(sampling.status)] : []),
+      ...(sampling.status ? [describeStatus(sampling.status, verdict)] : []),
+      describeVerdict(verdict),
     ].join('\n\n'),
   );
   tell(`Wrote ${out}_1.txt to ${out}_${table.lengths.length}.txt`);

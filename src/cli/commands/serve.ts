@@ -1,15 +1,13 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
-import { createReadStream, realpathSync, statSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, extname, relative, resolve, sep } from 'node:path';
+import { extname, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../core/errors';
-import { readData } from '../../core/formats/data';
-import { baseName } from '../../core/formats/files';
-import { filesAt, filesRead, open } from '../disk';
-import { checkpoint, print, tell } from '../terminal';
+import { filesAt } from '../disk';
+import { filesFor, openWithin, type Pinned, pinned, type Served } from '../served-files';
+import { print, tell } from '../terminal';
 
 const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
@@ -25,43 +23,12 @@ const HEADERS = {
   'Content-Security-Policy': "frame-ancestors 'none'",
 };
 
-interface Served {
-  /** As the page sees it. */
-  path: string;
-  disk: string;
-}
-
-/** A folder's own files, without links that lead out of it; or one run or data set, with just the companions that it reads. */
-async function filesFor(given: string): Promise<Served[]> {
-  const { set, sources } = await open(given);
-  const folder = statSync(given, { throwIfNoEntry: false })?.isDirectory();
-  const listed = filesAt(given).map(({ path }) => path);
-  const served = (disk: string) => ({ disk, path: relative(dirname(resolve(given)), disk).replaceAll(sep, '/') });
-  if (folder) return listed.filter((path) => realpathSync(path).startsWith(realpathSync(given) + sep)).map(served);
-  if (/\.(zip|npz)$/i.test(given)) return listed.map(served);
-  const [source] = sources;
-  if (source.kind === 'chain') {
-    const companion = (path: string) =>
-      path.startsWith(`${source.root}.`) ||
-      path === `${source.root}stats.dat` ||
-      (source.format === 'montepython' && /^log\.param$|\.paramnames$/.test(baseName(path)));
-    return listed.filter((path) => source.paths.includes(path.replace(/\.gz$/, '')) || companion(path)).map(served);
-  }
-  filesRead.clear();
-  if (source.kind === 'data')
-    for (const variant of source.variants.length ? source.variants : [undefined])
-      await readData(set, source, variant, checkpoint);
-  const home = realpathSync(dirname(given));
-  const read = [...filesRead].filter((path) => path.startsWith(home + sep) && basename(path) !== basename(given));
-  return [served(given), ...read.map((disk) => ({ disk, path: relative(home, disk).replaceAll(sep, '/') }))];
-}
-
 /** Only names in this table are ever served, so no request can name a path. */
-function routesFor(drops: readonly Served[][]): Map<string, string> {
+function routesFor(drops: readonly Served[][]): Map<string, Pinned> {
   const app = fileURLToPath(new URL('../app/', import.meta.url));
-  const routes = new Map(filesAt(app).map(({ path }) => [relative(app, path).replaceAll(sep, '/'), path]));
-  routes.set('', routes.get('index.html') as string);
-  drops.forEach((files, i) => files.forEach(({ disk }, k) => routes.set(`served/${i}/${k}`, disk)));
+  const routes = new Map(filesAt(app).map(({ path }) => [relative(app, path).replaceAll(sep, '/'), pinned(path)]));
+  routes.set('', routes.get('index.html') as Pinned);
+  drops.forEach((files, i) => files.forEach((file, k) => routes.set(`served/${i}/${k}`, file)));
   return routes;
 }
 
@@ -89,15 +56,16 @@ export async function serve(paths: string[], { port, open: launch }: { port: num
       return response
         .writeHead(200, { ...HEADERS, 'Content-Type': TYPES['.json'], 'Cache-Control': 'no-store' })
         .end(manifest);
-    const disk = rest.length ? routes.get(route) : undefined;
-    if (!disk || !statSync(disk, { throwIfNoEntry: false })) return refuse(404, 'Not found.');
+    const file = rest.length ? routes.get(route) : undefined;
+    const handle = file && (await openWithin(file));
+    if (!handle) return refuse(404, 'Not found.');
     const isData = route.startsWith('served/');
     response.writeHead(200, {
       ...HEADERS,
-      'Content-Type': (!isData && TYPES[extname(disk)]) || 'application/octet-stream',
+      'Content-Type': (!isData && TYPES[extname(file.disk)]) || 'application/octet-stream',
       ...(isData && { 'Cache-Control': 'no-store' }),
     });
-    return pipeline(createReadStream(disk), response);
+    return pipeline(handle.createReadStream(), response);
   }
 
   const server = createServer((request, response) => void respond(request, response).catch(() => response.destroy()));

@@ -1,16 +1,19 @@
 import { warningsIn } from '../../core/analyses/views';
 import { indexOf } from '../../core/chains/chain';
+import { describeVerdict } from '../../core/chains/convergence';
 import { covarianceOf } from '../../core/chains/moments';
 import { count } from '../../core/errors';
 import { diagnosticsTable } from '../../core/figures/result-tables';
 import { constraintsTable, TABLE_FORMATS, type TableFormat } from '../../core/figures/tables';
 import { prettyJson } from '../../core/formats/documents';
 import { correlationOf, sum, toRows } from '../../core/numerics/matrix';
-import { type ChainOptions, openRuns } from '../inputs';
-import { writeChain } from '../output';
+import { chainAt } from '../destinations';
+import { type ChainOptions, findRuns, loadRuns } from '../inputs';
+import { under } from '../output';
+import { reserve, type WriteOptions } from '../reservation';
 import { checkpoint, print } from '../terminal';
 
-export interface StatsOptions extends ChainOptions {
+export interface StatsOptions extends ChainOptions, WriteOptions {
   json?: boolean;
   params?: string[];
   table: TableFormat;
@@ -22,28 +25,26 @@ export interface StatsOptions extends ChainOptions {
 const MAX_CORRELATED = 300;
 
 export async function stats(path: string, options: StatsOptions): Promise<void> {
-  const [{ name, session, settings, info }] = await openRuns(path, options, true);
+  const { export: root } = options;
+  const found = await findRuns(path, true);
+  const write = await reserve(root === undefined ? [] : [chainAt(root)], options, found.inputs);
+  const [{ name, session, settings, info }] = await loadRuns([found], options);
   const chain = await session.chain(settings);
   const indices = options.params?.map((own) => indexOf(chain, own)) ?? [...chain.parameters.keys()];
   const all = await session.constraints(settings, checkpoint);
   const constraints = indices.map((index) => all[index]);
   const convergence = await session.convergence(settings, checkpoint);
   const tests = options.tests ? await session.diagnostics(settings, checkpoint) : undefined;
-  if (options.export) writeChain(options.export, await session.files(settings));
+  if (root !== undefined) await write(under(root, await session.files(settings)));
 
   if (!options.json) {
     const format = TABLE_FORMATS[options.table];
     if (options.table !== 'text')
       return print(format(constraintsTable(constraints, [`${convergence.headline}.`, ...warningsIn(info.notices)])));
-    const verdict = [
-      `${convergence.headline}.`,
-      ...convergence.findings.map(({ text }) => `  ${text}`),
-      ...(convergence.advice ? [`  ${convergence.advice}`] : []),
-    ];
     const parts = [
       `${name}: ${info.format}, ${count(info.rows, 'row')} in ${count(info.chains, 'chain')}`,
       format(constraintsTable(constraints)),
-      verdict.join('\n'),
+      describeVerdict(convergence),
     ];
     return print([...parts, ...(tests ? [format(diagnosticsTable(tests))] : [])].join('\n\n'));
   }
@@ -67,20 +68,38 @@ export async function stats(path: string, options: StatsOptions): Promise<void> 
       constant_parameters: constraints.filter(({ fixed }) => fixed).map((own) => own.name),
       parameters: constraints
         .filter(({ fixed }) => !fixed)
-        .map(({ name: own, label, derived, lower, upper, mean, sd, limits, best, effectiveSize, missing }) => {
-          return {
+        .map(
+          ({
             name: own,
             label,
             derived,
-            bounds: [lower, upper],
+            lower,
+            upper,
+            periodic,
             mean,
             sd,
+            median,
             limits,
             best,
-            effective_samples: effectiveSize,
+            effectiveSize,
             missing,
-          };
-        }),
+          }) => {
+            return {
+              name: own,
+              label,
+              derived,
+              bounds: [lower, upper],
+              periodic: periodic || undefined,
+              mean,
+              sd,
+              median,
+              limits,
+              best,
+              effective_samples: effectiveSize,
+              missing,
+            };
+          },
+        ),
       correlation: {
         names: correlated.map((index) => all[index].name),
         matrix: correlated.length ? toRows(correlationOf(covarianceOf(chain, correlated).covariance)) : [],

@@ -166,10 +166,8 @@ export class ChainSession {
 
   /** GetDist's files. With `axes`, only those parameters, under the names and in the units of a figure. */
   async files(settings: RunSettings, axes?: readonly { key: string; name: string; label: string; factor: number }[]) {
-    const {
-      analysis: { chain },
-      notices,
-    } = await this.under(settings);
+    const { analysis, notices } = await this.under(settings);
+    const chain = axes ? analysis.chain : analysis.given;
     const warnings = notices.filter(({ level }) => level === 'warning');
     if (!axes) return getDistFiles(chain, warnings);
     const indices = axes.map(({ key }) => chain.parameters.findIndex((own) => keyOf(own) === key));

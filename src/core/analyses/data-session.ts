@@ -1,6 +1,7 @@
 import { Analysis } from '../chains/analysis';
 import { chainOf } from '../chains/chain';
 import { STANDARD_LEVELS } from '../chains/contours';
+import { convergenceOf } from '../chains/convergence';
 import { tracesOf } from '../chains/diagnostics';
 import type { Spectra } from '../cosmology/emulator';
 import { MODELS } from '../cosmology/models';
@@ -153,7 +154,8 @@ export async function liveFrame(sampling: Sampling, checkpoint: Checkpoint) {
     STANDARD_LEVELS,
     checkpoint,
   );
-  return { status: sampling.status, densities, traces: tracesOf(chain, indices) };
+  const verdict = await convergenceOf(analysis, checkpoint);
+  return { status: sampling.status, verdict, densities, traces: tracesOf(chain, indices) };
 }
 
 export type LiveFrame = Awaited<ReturnType<typeof liveFrame>>;

@@ -2,7 +2,8 @@ import { Analysis } from '../chains/analysis';
 import { type Chain, chainOf, evaluateOn, gather, indexOf, type Parameter } from '../chains/chain';
 import type { ContourLevels } from '../chains/contours';
 import { convergenceOf } from '../chains/convergence';
-import type { Marginal } from '../chains/marginal';
+import { holds } from '../chains/limits';
+import { type Marginal, profileOf } from '../chains/marginal';
 import { quantiles } from '../chains/quantiles';
 import { InputError } from '../errors';
 import { formula } from '../formula/parse';
@@ -100,7 +101,7 @@ export class Comparison {
   ) {}
 
   static async fit(analysis: Analysis, settings: FitSettings, checkpoint: Checkpoint): Promise<Comparison> {
-    const { chain } = analysis;
+    const chain = analysis.samples();
     const shape = shapeOf(settings, chain);
     const names = shape.parameters.map(({ name }) => name);
     const most = settings.map === 'auto' ? MAX_SEARCHED : LIMITS.fitParameters;
@@ -113,11 +114,11 @@ export class Comparison {
       marginals.push(analysis.marginal(indexOf(chain, name)));
     }
     const effectiveSize = Math.min(...marginals.map((marginal) => marginal.effectiveSize));
-    const centre = marginals.map(({ quantiles: found }) => found.get(0.5) as number);
+    const centre = marginals.map(({ median }) => median);
     const rows = condensed(chain, names, TRAINING_ROWS);
     const training: Training = {
       ...rows,
-      edges: marginals.map(({ edges }) => edges),
+      edges: marginals.map(({ stated }) => stated),
       extents: marginals,
       effectiveSize: Math.min(effectiveSize, rows.weights.length),
     };
@@ -157,7 +158,7 @@ export class Comparison {
       ...distances,
       effectiveSize,
       parameters: names.length,
-      bimodal: names.filter((_, k) => hasTwoModes(marginals[k].curve) && !marginals[k].edges.periodic),
+      bimodal: names.filter((_, k) => hasTwoModes(profileOf(marginals[k]))),
       unconverged: (await convergenceOf(analysis, checkpoint)).grade === 'bad',
       automatic: settings.map === 'auto',
     });
@@ -192,9 +193,7 @@ export class Comparison {
           ? fit.pairs[j][i].map((region) => weightInside(region, columns[i], columns[j], weights))
           : fit.axes[i].constraint.limits
               .slice(0, 2)
-              .map(({ lower, upper }) =>
-                sum(weights.filter((_, r) => columns[i][r] >= lower && columns[i][r] <= upper)),
-              );
+              .map((limit) => sum(weights.filter((_, r) => holds(limit, columns[i][r]))));
       checked.push({ ...panel, inside });
     }
     return { chain, fit, panels: checked };

@@ -1,4 +1,5 @@
 import type { ChainTable } from '../chains/chain';
+import { chanceOf } from '../chains/gelman-rubin';
 import { noBurnIn, type Run } from '../chains/run';
 import type { Model } from '../cosmology/models';
 import { count, info, type Notice, warning } from '../errors';
@@ -56,10 +57,7 @@ export class Sampling {
   private goal(): Mixing {
     const effectiveSize =
       this.settings.effectiveSize ?? (this.approximate ? 2000 : this.settings.sampler === 'normal' ? 10_000 : 4000);
-    // Twice what chance alone gives the largest eigenvalue, with this many parameters and samples.
-    const chance =
-      (CHAINS * (Math.sqrt(this.problem.coordinates.length) + Math.sqrt(CHAINS - 1)) ** 2) /
-      ((CHAINS - 1) * effectiveSize);
+    const chance = chanceOf(this.problem.coordinates.length, CHAINS, effectiveSize);
     return { effectiveSize, rMinusOne: Math.max(0.01, 2 * chance) };
   }
 
@@ -115,7 +113,7 @@ export class Sampling {
     const local = addTallies(this.rounds.flat().flatMap((round) => round.local));
     const all = addTallies([local, ...this.rounds.flat().map(({ independent }) => independent)]);
     const goal = this.goal();
-    const converged = mixing.effectiveSize >= goal.effectiveSize && mixing.rMinusOne <= goal.rMinusOne;
+    const reached = mixing.effectiveSize >= goal.effectiveSize && mixing.rMinusOne <= goal.rMinusOne;
     return {
       ...mixing,
       steps,
@@ -123,7 +121,7 @@ export class Sampling {
       scale: moves.scales[0],
       stepDistance: local.distance / local.tried,
       goal,
-      converged,
+      reached,
     };
   }
 
@@ -139,7 +137,7 @@ export class Sampling {
     if (settings.steps)
       return status && steps >= settings.steps ? 0 : whole(Math.max(settings.steps - steps, 100 * thin));
     if (!status) return whole(0.3 * this.goal().effectiveSize * stepsPerSample);
-    if (status.converged || steps >= MAX_STEPS) return 0;
+    if (status.reached || steps >= MAX_STEPS) return 0;
     const kept = sum(this.rounds.flat().map(({ local, independent }) => addTallies([...local, independent]).tried));
     const shortfall = Math.max(
       status.goal.effectiveSize / Math.max(1, status.effectiveSize),
@@ -195,7 +193,7 @@ export class Sampling {
   /** Sets a further goal: twice the effective samples that a finished run has. A stopped run keeps its goal. */
   extend(): void {
     const { status, settings } = this;
-    if (status?.converged || (status && settings.steps && status.steps >= settings.steps)) {
+    if (status?.reached || (status && settings.steps && status.steps >= settings.steps)) {
       this.settings = { ...settings, steps: undefined, effectiveSize: Math.round(2 * status.effectiveSize) };
     }
   }
@@ -243,7 +241,7 @@ export class Sampling {
       ),
       ...this.edgeNotices(),
     ];
-    if (status && !status.converged && !settings.steps) {
+    if (status && !status.reached && !settings.steps) {
       notices.push(
         warning(
           `The run stopped before its goal, with ${count(Math.round(status.effectiveSize), 'effective sample')} and R − 1 = ${status.rMinusOne.toPrecision(2)}.`,

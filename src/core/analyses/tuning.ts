@@ -74,7 +74,7 @@ async function mappedProposal(
   const analysis = new Analysis(chainOf(table));
   const marginals = await analysis.forAll(analysis.marginal, checkpoint);
   const training = thinnedTo(
-    { ...table, edges: marginals.map(({ edges }) => edges), extents: marginals, effectiveSize },
+    { ...table, edges: marginals.map(({ stated }) => stated), extents: marginals, effectiveSize },
     MAP_ROWS,
   );
   const order = range(0, marginals.length);

@@ -33,7 +33,15 @@ export function leadingParameters(parameters: readonly Summary[]): Summary[] {
 /** The user's choice, as far as some run has it. Otherwise one run's leading parameters, or those that all the runs share. */
 export function keysToPlot(chosen: readonly string[] | undefined, runs: readonly (readonly Summary[])[]): string[] {
   const keys = runs.map((parameters) => new Set(varying(parameters).map(keyOf)));
-  const kept = chosen?.filter((key) => keys.some((own) => own.has(key)));
+  // A choice may be stored by name, from before the parameter was known as a quantity.
+  const keyFor = (key: string) =>
+    keys.some((own) => own.has(key))
+      ? [key]
+      : varying(runs.flat())
+          .filter(({ name }) => name === key)
+          .slice(0, 1)
+          .map(keyOf);
+  const kept = chosen && [...new Set(chosen.flatMap(keyFor))];
   if (kept && (kept.length || chosen?.length === 0)) return kept;
   const leading = [...new Set(runs.flatMap((parameters) => leadingParameters(parameters).map(keyOf)))];
   const usual = ['sigma8', 'H0', 'omegam'];

@@ -22,8 +22,8 @@ export function parameter(name: string, rest: Partial<Parameter> = {}): Paramete
   return { name, label: '', derived: false, lower: -Infinity, upper: Infinity, ...rest };
 }
 
-/** How rows relate. Walkers of an ensemble are chains that influence one another. */
-export type Sampler = 'mcmc' | 'ensemble' | 'nested' | 'independent';
+/** How rows relate. Walkers of an ensemble are chains that influence one another. A grid's rows are its nodes. */
+export type Sampler = 'mcmc' | 'ensemble' | 'nested' | 'independent' | 'grid';
 
 export const isMarkov = (sampler: Sampler) => sampler === 'mcmc' || sampler === 'ensemble';
 
@@ -33,6 +33,8 @@ interface Rows {
   minusLogPosterior?: Float64Array;
   /** Rows in each of the chains, which lie end to end. */
   lengths: number[];
+  /** What the chains are called, where that is not 1, 2, 3, … */
+  numbers?: number[];
   sampler: Sampler;
 }
 
@@ -43,6 +45,8 @@ export interface ChainTable extends Rows {
 
 /** Columns are made on demand, so that cutting rows or adding a formula never copies the whole table. */
 export interface Chain extends Rows {
+  /** The condition that every row has passed, and the share of the weight that did. */
+  cut?: { condition: Expression; kept: number };
   /** May be a view: do not write to it. */
   column(index: number, start?: number, end?: number): Float64Array;
 }
@@ -66,6 +70,9 @@ export function segments(lengths: readonly number[]): [start: number, end: numbe
   return lengths.map((length) => [end, (end += length)]);
 }
 
+export const numbersOf = ({ numbers, lengths }: Pick<Rows, 'numbers' | 'lengths'>) =>
+  numbers ?? lengths.map((_, c) => c + 1);
+
 export function gather(values: Float64Array, rows: Int32Array): Float64Array {
   const result = new Float64Array(rows.length);
   for (let i = 0; i < rows.length; i++) result[i] = values[rows[i]];
@@ -88,6 +95,7 @@ export function filterRows(chain: Chain, keep: (row: number, chainIndex: number)
     weights: gather(chain.weights, rows),
     minusLogPosterior: chain.minusLogPosterior && gather(chain.minusLogPosterior, rows),
     lengths: lengths.filter((length) => length > 0),
+    numbers: numbersOf(chain).filter((_, c) => lengths[c] > 0),
     column(index, start = 0, end = kept) {
       const result = new Float64Array(Math.max(0, Math.min(end, kept) - start));
       if (result.length === 0) return result;

@@ -1,11 +1,13 @@
 import { contours } from 'd3-contour';
-import { extent, type Matrix, sum, zeros } from '../numerics/matrix';
-import { bandwidth2d } from './bandwidth';
-import { gather } from './chain';
-import type { Marginal } from './marginal';
-import { allFinite } from './moments';
+import type { Expression } from '../formula/expression';
+import { concatenate, extent, sum } from '../numerics/matrix';
+import { gather, type Parameter } from './chain';
+import { marginsIn } from './cuts';
+import { positionOf } from './island';
+import { barWidthOf, type Island, type Marginal } from './marginal';
+import { totalWeight } from './moments';
+import { hasEdge, type Plane, planeOf, type Side, warped } from './plane';
 import { quantiles } from './quantiles';
-import { kernelOf, OPEN_EDGES, smooth } from './smoothing';
 
 /** Contours that enclose these probabilities, or that lie this far in χ² below the peak. */
 export interface ContourLevels {
@@ -18,174 +20,158 @@ export const STANDARD_LEVELS: ContourLevels = { kind: 'probability', values: [0.
 /** Closed rings of x, y pairs. Holes wind the other way. */
 export type Region = Float64Array[];
 
-export interface Axis {
+type Part = Side & Pick<Island, 'window'>;
+
+/** One parameter, ready to be paired with any other. */
+export interface Axis extends Pick<Parameter, 'name' | 'periodic'> {
   values: Float64Array;
   marginal: Marginal;
+  /** One for each island. */
+  parts: Part[];
 }
 
-/** A grid over x and y − slope × x. The shear removes the correlation, so the kernel can follow the grid's axes. */
-interface Frame {
-  slope: number;
-  x: [number, number];
-  y: [number, number];
+/** An island this many times as wide as its core has long tails. */
+const LONG_TAILS = 30;
+
+function islandPart(name: string, values: Float64Array, { range, edges, window, scale, curve }: Island): Part {
+  if (range[1] - range[0] < LONG_TAILS * scale || edges.periodic) return { name, values, range, edges, window };
+  const peak = curve.density.indexOf(extent(curve.density)[1]);
+  const warp = {
+    centre: peak === 0 ? range[0] : peak === curve.density.length - 1 ? range[1] : positionOf(curve, peak),
+    scale,
+  };
+  return {
+    name,
+    edges,
+    window,
+    warp,
+    values: values.map((value) => warped(warp, value)),
+    range: [warped(warp, range[0]), warped(warp, range[1])],
+  };
 }
 
-const hasEdge = ({ marginal: { edges } }: Axis) => edges.atLower || edges.atUpper || edges.periodic;
-
-function frameOf(x: Axis, y: Axis, typicalRows: Int32Array): Frame {
-  const upright = { slope: 0, x: x.marginal.range, y: y.marginal.range };
-  if (hasEdge(y) || x.marginal.edges.periodic) return upright;
-  let rows = typicalRows;
-  let [xs, ys] = [gather(x.values, rows), gather(y.values, rows)];
-  if (!allFinite(xs) || !allFinite(ys)) {
-    rows = rows.filter((_, i) => Number.isFinite(xs[i] + ys[i]));
-    [xs, ys] = [gather(x.values, rows), gather(y.values, rows)];
-  }
-  const [xMean, yMean] = [sum(xs) / rows.length, sum(ys) / rows.length];
-  let xx = 0;
-  let xy = 0;
-  let yy = 0;
-  for (let i = 0; i < rows.length; i++) {
-    xx += (xs[i] - xMean) * (xs[i] - xMean);
-    xy += (xs[i] - xMean) * (ys[i] - yMean);
-    yy += (ys[i] - yMean) * (ys[i] - yMean);
-  }
-  if (!(xy * xy > 0.04 * xx * yy)) return upright;
-  const slope = xy / xx;
-  for (let i = 0; i < rows.length; i++) ys[i] -= slope * xs[i];
-  const [low, high] = extent(ys);
-  // The floor gives exactly proportional parameters a thin line.
-  const margin = Math.max(0.12 * (high - low), 0.02 * y.marginal.sd);
-  return { slope, x: x.marginal.range, y: [low - margin, high + margin] };
+/** `index` tells it from the chain's other parameters. */
+export function axisOf({ name, periodic }: Parameter, index: number, values: Float64Array, marginal: Marginal): Axis {
+  const { bars, islands, range, edges } = marginal;
+  const common = { name, periodic, values, marginal };
+  if (!bars) return { ...common, parts: islands.map((island) => islandPart(name, values, island)) };
+  // A discrete parameter's rows are spread evenly across their bars, each parameter's by its own irrational step.
+  const [width, step] = [barWidthOf(bars), Math.sqrt(4 * index + 2)];
+  const spread = values.map((value, i) => value + width * (((i * step) % 1) - 0.5));
+  return { ...common, parts: [{ name, range, edges, values: spread, window: [-Infinity, Infinity] }] };
 }
 
-/** Adds the rows to the cells of u = x a + b and v = y c + x d + e. Returns the weight that falls outside them. */
-function addRows(
-  { data, cols }: Matrix,
-  xs: Float64Array,
-  ys: Float64Array,
-  weights: Float64Array,
-  map: Float64Array,
-): number {
-  const a = map[0];
-  const b = map[1];
-  const c = map[2];
-  const d = map[3];
-  const e = map[4];
-  let outside = 0;
-  for (let i = 0; i < weights.length; i++) {
-    const u = xs[i] * a + b;
-    const v = ys[i] * c + xs[i] * d + e;
-    if (u >= 0 && u < cols && v >= 0 && v < cols) data[Math.imul(v, cols) + (u | 0)] += weights[i];
-    else if (Number.isFinite(u + v)) outside += weights[i];
-  }
-  return outside;
-}
-
-function histogramOf(xs: Float64Array, ys: Float64Array, weights: Float64Array, { slope, x, y }: Frame, cells: number) {
-  const histogram = zeros(cells);
-  const { data } = histogram;
-  // The grid is a hair wider than the frame, so that rows on a bound fall inside it.
-  const [xScale, yScale] = [x, y].map(([low, high]) => (cells - 2e-6) / (high - low));
-  const outside = addRows(
-    histogram,
-    xs,
-    ys,
-    weights,
-    Float64Array.of(xScale, 1e-6 - x[0] * xScale, yScale, -slope * yScale, 1e-6 - y[0] * yScale),
-  );
-  const inside = sum(data);
-  for (let i = 0; i < data.length; i++) data[i] /= inside;
-  return { histogram, covered: inside / (inside + outside) };
+/** The cells of all the planes, in the units of the first. */
+interface Cells {
+  heights: Float64Array;
+  /** The smoothed weight and the samples' own, as shares of all that is on the planes. */
+  smoothed: Float64Array;
+  sampled: Float64Array;
+  /** What one effective sample adds to the height of its own cell. */
+  bumps: Float64Array;
 }
 
 /**
  * Heights that enclose the given shares. Those of the smoothed grid's own weight are steady, but too low where smoothing moves
- * weight outwards. Those of the samples' weight, less each row's own bump `selfDensity`, are fair but noisier. The first are
+ * weight outwards. Those of the samples' weight, less each row's own bump, are fair but noisier. The first are
  * moved towards the second by as much as their difference stands out of the noise of `size` samples.
  */
-function enclosingHeights(
-  density: Float64Array,
-  histogram: Matrix,
-  selfDensity: number,
-  size: number,
-  shares: number[],
-): number[] {
-  const filled = new Int32Array(density.length);
+function enclosingHeights({ heights, smoothed, sampled, bumps }: Cells, size: number, shares: number[]): number[] {
+  const filled = new Int32Array(heights.length);
   let length = 0;
-  for (let i = 0; i < density.length; i++) if (histogram.data[i] > 0) filled[length++] = i;
+  for (let i = 0; i < heights.length; i++) if (sampled[i] > 0) filled[length++] = i;
   const cells = filled.subarray(0, length);
-  const sample = { values: gather(density, cells), weights: gather(histogram.data, cells) };
+  const fairHeights = gather(heights, cells).map((height, i) => Math.max(height - bumps[cells[i]], height / 2));
+  const sample = { values: fairHeights, weights: gather(sampled, cells) };
   const outside = shares.map((share) => Math.max(0, 1 - share));
-  const total = sum(density);
-  const corrected = quantiles(sample, outside).map((height, k) => {
-    const fair = Math.max(height - selfDensity, height / 2);
+  const total = sum(smoothed);
+  const corrected = quantiles(sample, outside).map((fair, k) => {
     let below = 0;
-    for (let i = 0; i < density.length; i++) if (density[i] < fair) below += density[i];
+    for (let i = 0; i < heights.length; i++) if (heights[i] < fair) below += smoothed[i];
     const gap = below / total - outside[k];
     // Twice the largest variance that a share of the samples can have.
     const noise = 0.5 / size;
     return outside[k] + (gap * gap ? gap ** 3 / (gap * gap + noise) : 0);
   });
-  return quantiles({ values: density, weights: density }, corrected);
+  return quantiles({ values: heights, weights: smoothed }, corrected);
 }
 
 export function transposeRegion(region: Region): Region {
   return region.map((ring) => ring.map((_, i) => ring[i ^ 1]));
 }
 
-/** One region for each level. `typicalRows` is a few thousand rows drawn by weight, which lay out the grid. */
-export function contoursOf(
-  x: Axis,
-  y: Axis,
-  weights: Float64Array,
-  typicalRows: Int32Array,
-  levels: ContourLevels,
-): Region[] {
-  if (hasEdge(y) && !hasEdge(x)) return contoursOf(y, x, weights, typicalRows, levels).map(transposeRegion);
-  const frame = frameOf(x, y, typicalRows);
-  const size = Math.min(x.marginal.smoothingSize, y.marginal.smoothingSize);
-  let cells = size < 20_000 ? 96 : 128;
-  let { histogram, covered } = histogramOf(x.values, y.values, weights, frame, cells);
-  if (!(covered > 0)) return levels.values.map(() => []);
-  // The bias correction makes the estimate of higher order, so it bears a wider kernel.
-  const widen = (width: number) => Math.min(0.25, (width || size ** (-1 / 6) / 8) * 1.1 * size ** (1 / 6 - 1 / 10));
-  const [xWidth, yWidth] = bandwidth2d(histogram, size).map(widen);
-  if (Math.min(xWidth, yWidth) * cells < 1.5) {
-    cells = 256;
-    ({ histogram, covered } = histogramOf(x.values, y.values, weights, frame, cells));
-  }
-  const [across, down] = [xWidth, yWidth].map((width) => Math.max(width * cells, 0.7));
-  const density = smooth(
-    histogram,
-    kernelOf(cells, across, x.marginal.edges),
-    kernelOf(cells, down, frame.slope ? OPEN_EDGES : y.marginal.edges),
-  );
+/** Fewer effective rows than this, on a pair of islands, give no contour. */
+const LEAST_SIZE = 3;
 
-  // With the bias correction the kernel is about 2K − K∗K, whose peak is 1.5 times K's.
-  const selfDensity = 1.5 / (2 * Math.PI * across * down * size);
+/** A plane for each pair of islands, the heaviest first. */
+function planesOf(x: Axis, y: Axis, weights: Float64Array, size: number, cuts: readonly Expression[]): Plane[] {
+  const [across, up] = [x.parts, y.parts];
+  const planeOn = (a: Part, b: Part) => {
+    if (across.length * up.length === 1) return planeOf(a, b, weights, size, cuts);
+    const isOn = ({ values }: Axis, { window }: Part, row: number) =>
+      values[row] >= window[0] && values[row] < window[1];
+    const rows = Int32Array.from(weights.keys()).filter((row) => isOn(x, a, row) && isOn(y, b, row));
+    const own = gather(weights, rows);
+    const ownSize = (size * sum(own)) / totalWeight(weights);
+    if (ownSize < LEAST_SIZE) return undefined;
+    return planeOf(
+      { ...a, values: gather(a.values, rows) },
+      { ...b, values: gather(b.values, rows) },
+      own,
+      ownSize,
+      cuts,
+    );
+  };
+  return across.flatMap((a) => up.flatMap((b) => planeOn(a, b) ?? [])).sort((a, b) => b.inside - a.inside);
+}
+
+/** One region for each level. `cut` is the condition that the rows have passed. */
+export function contoursOf(x: Axis, y: Axis, weights: Float64Array, levels: ContourLevels, cut?: Expression): Region[] {
+  if (hasEdge(y.marginal) && !hasEdge(x.marginal)) return contoursOf(y, x, weights, levels, cut).map(transposeRegion);
+  const size = Math.min(x.marginal.smoothingSize, y.marginal.smoothingSize);
+  // A cut is on the values that the files give, which are not those drawn for bars or on a circle.
+  const names = [x, y].filter(({ marginal, periodic }) => !marginal.bars && !periodic).map(({ name }) => name);
+  const planes = planesOf(x, y, weights, size, cut ? marginsIn(cut, names) : []);
+  if (planes.length === 0) return levels.values.map(() => []);
+
+  const [first] = planes;
+  const joined = (parts: Float64Array[]) => (parts.length === 1 ? parts[0] : concatenate(parts));
+  const times = (values: Float64Array, factor: number) =>
+    factor === 1 ? values : values.map((value) => value * factor);
+  const asHeights = (density: Float64Array, { stretch, inside, cellArea }: Plane) =>
+    times(
+      stretch ? density.map((value, i) => value / stretch[i]) : density,
+      (inside / first.inside) * (first.cellArea / cellArea),
+    );
+  const heightsOn = planes.map((plane) => asHeights(plane.density, plane));
+  const cells = {
+    heights: joined(heightsOn),
+    smoothed: joined(
+      planes.map(({ density, allowed, inside }) =>
+        times(allowed ? density.map((value, i) => value * allowed[i]) : density, inside / first.inside),
+      ),
+    ),
+    sampled: joined(planes.map(({ histogram, inside }) => times(histogram, inside / first.inside))),
+    bumps: joined(
+      planes.map((plane) => asHeights(new Float64Array(plane.density.length).fill(plane.selfDensity), plane)),
+    ),
+  };
+  const covered = sum(planes.map(({ inside }) => inside)) / sum(planes.map(({ total }) => total));
   const heights =
     levels.kind === 'chi2'
-      ? levels.values.map((chi2) => extent(density)[1] * Math.exp(-chi2 / 2))
+      ? levels.values.map((chi2) => extent(cells.heights)[1] * Math.exp(-chi2 / 2))
       : enclosingHeights(
-          density,
-          histogram,
-          selfDensity,
+          cells,
           size,
           levels.values.map((share) => share / covered),
         );
-  const tracer = contours().size([cells, cells]);
   return heights.map((height) =>
-    tracer
-      .contour(density as unknown as number[], height)
-      .coordinates.flat()
-      .map((ring) => {
-        const points = new Float64Array(2 * ring.length);
-        ring.forEach(([u, v], i) => {
-          points[2 * i] = frame.x[0] + (u / cells) * (frame.x[1] - frame.x[0]);
-          points[2 * i + 1] = frame.y[0] + (v / cells) * (frame.y[1] - frame.y[0]) + frame.slope * points[2 * i];
-        });
-        return points;
-      }),
+    planes.flatMap((plane, k) =>
+      contours()
+        .size([plane.cells, plane.cells])
+        .contour(heightsOn[k] as unknown as number[], height)
+        .coordinates.flat()
+        .map((ring) => plane.place(ring)),
+    ),
   );
 }

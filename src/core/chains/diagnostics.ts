@@ -1,12 +1,13 @@
 import type { Checkpoint } from '../job';
 import { range, sum, vector } from '../numerics/matrix';
-import type { Analysis } from './analysis';
+import { type Analysis, deviationOf } from './analysis';
 import { autocorrelationOf, laggedProducts } from './autocorrelation';
 import { type Chain, evenlyWeightedRows, gather, isMarkov, type Parameter, segments } from './chain';
 import { heidelbergerWelch, rafteryLewis } from './coda';
-import { sampledIndices } from './convergence';
-import { densityAt } from './marginal';
+import { comparedLengths, sampledIndices } from './convergence';
+import { piecesOf } from './limits';
 import { kishSize, momentsOf } from './moments';
+import { quantiles } from './quantiles';
 
 const MAX_CHAINS = 8;
 const MAX_STEPS = 20_000;
@@ -29,30 +30,62 @@ export interface ParameterDiagnostics {
   effectiveSize: number;
   /** The larger Monte Carlo error of the two 95% limits, in deviations. */
   limitError: number;
+  /** How far that limit differs from chain to chain, likewise. */
+  limitSpread: number;
   /** Steps that the worst chain needs by Raftery–Lewis, and has. None if the chains are too short for the test. */
   rafteryLewis?: { needed: number; steps: number };
   /** Chains that are stationary by Heidelberger–Welch, of those tested. */
   stationary?: { passed: number; tested: number };
 }
 
-/** A quantile's error is that of the share of weight beyond it, over the density there. */
-function limitError(analysis: Analysis, index: number, values: Float64Array): number {
-  const { weights, sampler } = analysis.chain;
-  const { curve, sd } = analysis.marginal(index);
-  const area = (sum(curve.density) * (curve.upper - curve.lower)) / curve.density.length;
-  const { lower, upper, type } = analysis.constraint(index).limits[1];
-  const edges = [
-    ...(type === 'two-tail' || type === 'lower-limit' ? [lower] : []),
-    ...(type === 'two-tail' || type === 'upper-limit' ? [upper] : []),
-  ];
-  const errors = edges.map((edge) => {
-    const beyond = { values: vector(values.length, (i) => Number(values[i] < edge)), weights };
+/**
+ * Of the 95% limits' free ends, in deviations: the largest scatter between chains, and the largest error. An end's error
+ * comes from the share of weight beyond it, or from that scatter if the chains differ by more than their own lengths explain.
+ */
+function limitErrors(
+  analysis: Analysis,
+  index: number,
+  values: Float64Array,
+): Pick<ParameterDiagnostics, 'limitError' | 'limitSpread'> {
+  const { chain } = analysis;
+  const { weights, sampler } = chain;
+  const constraint = analysis.constraint(index);
+  const limit = constraint.limits[1];
+  const ends = {
+    'two-tail': piecesOf(limit).flat(),
+    'upper-limit': [limit.upper],
+    'lower-limit': [limit.lower],
+    unconstrained: [],
+  };
+  const parts = isMarkov(sampler) ? segments(comparedLengths(chain)) : [];
+  const totals = Float64Array.from(parts, ([start, end]) => sum(weights.subarray(start, end)));
+  const unit = deviationOf(constraint);
+  const errors = (sampler === 'grid' || constraint.discrete ? [] : ends[limit.type]).map((end) => {
+    const beyond = { values: vector(values.length, (i) => Number(values[i] < end)), weights };
     const moments = momentsOf(beyond);
     const size =
       isMarkov(sampler) && moments.sd > 0 ? autocorrelationOf(beyond, moments).effectiveSize : kishSize(weights);
-    return (Math.max(moments.sd, 0.15) * area) / (Math.sqrt(size) * densityAt(curve, edge) * sd);
+    const step = Math.max(moments.sd, 0.15) / Math.sqrt(size);
+    const [low, high] = quantiles({ values, weights }, [
+      Math.max(0, moments.mean - step),
+      Math.min(1, moments.mean + step),
+    ]);
+    const byChain = Float64Array.from(
+      parts,
+      ([from, to]) =>
+        quantiles({ values: values.subarray(from, to), weights: weights.subarray(from, to) }, [moments.mean])[0],
+    );
+    const chains = kishSize(totals);
+    const spread =
+      parts.length > 1 && chains > 1
+        ? momentsOf({ values: byChain, weights: totals }).sd * Math.sqrt(chains / (chains - 1))
+        : 0;
+    return { error: Math.max((high - low) / 2, spread && spread / Math.sqrt(chains)) / unit, spread: spread / unit };
   });
-  return Math.max(0, ...errors);
+  return {
+    limitError: Math.max(0, ...errors.map(({ error }) => error)),
+    limitSpread: Math.max(0, ...errors.map(({ spread }) => spread)),
+  };
 }
 
 export async function diagnosticsOf(analysis: Analysis, checkpoint: Checkpoint): Promise<ParameterDiagnostics[]> {
@@ -70,8 +103,8 @@ export async function diagnosticsOf(analysis: Analysis, checkpoint: Checkpoint):
     });
     results.push({
       name: chain.parameters[index].name,
-      effectiveSize: analysis.marginal(index).effectiveSize,
-      limitError: limitError(analysis, index, values),
+      effectiveSize: analysis.correlation(index).effectiveSize,
+      ...limitErrors(analysis, index, values),
       rafteryLewis: needs.sort((a, b) => b.needed / b.steps - a.needed / a.steps)[0],
       stationary: series.length
         ? { passed: series.filter((own) => heidelbergerWelch(own).stationary).length, tested: series.length }

@@ -1,6 +1,6 @@
 import { inverseTransposed, tryCholesky } from '../numerics/cholesky';
 import { symmetricEigen } from '../numerics/eigen';
-import { apply, at, deviations, row, sum, tabulate, transpose, vector } from '../numerics/matrix';
+import { apply, at, deviations, dot, row, sum, tabulate, transpose, vector, zeros } from '../numerics/matrix';
 import { multiply, symmetricProduct } from '../numerics/products';
 import { type Chain, segments } from './chain';
 import { covarianceOf, type Gaussian } from './moments';
@@ -42,4 +42,37 @@ export function gelmanRubin(chain: Chain, indices: readonly number[]): GelmanRub
     parts.map(([start, end]) => covarianceOf(chain, indices, start, end)),
     parts.map(([start, end]) => sum(chain.weights.subarray(start, end))),
   );
+}
+
+/**
+ * The R − 1 that perfect chains reach by chance, with `size` effective samples among them: the largest eigenvalue of
+ * a Wishart matrix (Johnstone 2001), raised by the noise in C.
+ */
+export function chanceOf(parameters: number, chains: number, size: number): number {
+  const freedom = Math.max(size - parameters, size / 2);
+  return (chains * (Math.sqrt(parameters) + Math.sqrt(chains - 1)) ** 2) / ((chains - 1) * freedom);
+}
+
+/** A parameter with less than this share of its variance to itself is a combination of those before it. */
+const DEPENDENT = 1e-11;
+
+/** Those of the parameters that are no exact combination of earlier ones, within the chains. */
+export function independentOf(chain: Chain, indices: readonly number[]): number[] {
+  const d = indices.length;
+  const within = zeros(d);
+  for (const [start, end] of segments(chain.lengths))
+    covarianceOf(chain, indices, start, end).covariance.data.forEach((value, p) => (within.data[p] += value));
+  // A Cholesky factor, built without the rows that would make it singular.
+  const kept: { k: number; factor: Float64Array }[] = [];
+  for (let k = 0; k < d; k++) {
+    const factor = new Float64Array(kept.length + 1);
+    kept.forEach(
+      (earlier, j) =>
+        (factor[j] = (at(within, k, earlier.k) - dot(factor.subarray(0, j), earlier.factor)) / earlier.factor[j]),
+    );
+    const own = at(within, k, k) - dot(factor, factor);
+    factor[kept.length] = Math.sqrt(own);
+    if (own > DEPENDENT * at(within, k, k)) kept.push({ k, factor });
+  }
+  return kept.map(({ k }) => indices[k]);
 }

@@ -11,10 +11,19 @@ const COMMANDS = new Set([
   ...`rm it bf sf cal mathrm mathit mathbf mathsf mathtt mathcal mathbb boldsymbol text textrm textit textbf textsf texttt mbox operatorname
     ln log exp sin cos tan sinh cosh tanh arcsin arccos arctan min max frac tfrac sqrt sum prod int partial nabla infty ell hbar prime dagger
     ast star times cdot pm mp sim simeq approx propto equiv le leq ge geq ne neq lt gt to rightarrow circ odot oplus otimes perp parallel bullet
-    bar hat tilde dot ddot vec overline widehat widetilde left right big Big bigl bigr langle rangle vert mid quad qquad ldots dots backslash land lor lnot`.split(
+    bar hat tilde dot ddot vec overline widehat widetilde left right big Big bigl bigr langle rangle vert mid quad qquad ldots dots backslash land lor lnot
+    lesssim gtrsim ll gg in cup cap cong dfrac mathscr mathfrak textsc textnormal textup emph tt underline check breve mathring lg det dim lim
+    bigg Bigg Bigl Bigr biggl biggr lvert rvert lVert rVert Vert lbrace rbrace lbrack rbrack leftarrow Rightarrow uparrow downarrow varsigma
+    varkappa varOmega varDelta varPhi Re Im triangle diamond bigodot angle displaystyle textstyle scriptstyle over cdots colon`.split(
     /\s+/,
   ),
 ]);
+
+const PACKAGES = { amsmath: /^/, amssymb: /\\(mathbb|mathfrak|lesssim|gtrsim|varkappa)/, mathrsfs: /\\mathscr/ };
+
+/** The LaTeX packages that these formulas need. */
+export const packagesFor = (tex: string) =>
+  Object.entries(PACKAGES).flatMap(([name, uses]) => (uses.test(tex) ? name : []));
 
 const MAX_LABEL = 300;
 

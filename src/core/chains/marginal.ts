@@ -1,130 +1,156 @@
-import { extent, range, sum } from '../numerics/matrix';
-import { type Autocorrelation, autocorrelationOf, smoothingSize } from './autocorrelation';
-import { bandwidth1d } from './bandwidth';
+import { extent, range } from '../numerics/matrix';
+import { type Autocorrelation, smoothingSize } from './autocorrelation';
 import { isMarkov, type Parameter, type Sampler } from './chain';
-import { kishSize, type Moments, type Sample } from './moments';
-import { quantiles } from './quantiles';
-import { type Edges, kernelOf, smooth } from './smoothing';
+import { type Curve, curveOf, OUTLINE_SHARES, type Outline, outlineOf, positionOf, scaleOf } from './island';
+import { filterSample, type Moments, momentsOf, type Sample, totalWeight } from './moments';
+import { type Rank, ranksOf } from './quantiles';
+import { OPEN_EDGES } from './smoothing';
+import { type Bars, barsOf, gapsIn } from './support';
 
 /** Probabilities at which limits are given. */
 export const LEVELS = [0.68, 0.95, 0.99] as const;
 
-/** A density at the centres of equal cells from `lower` to `upper`, with a peak of 1. */
-export interface Curve {
-  lower: number;
-  upper: number;
-  density: Float64Array;
-}
-
-/** One parameter's distribution. The conventions are GetDist's; docs/chains.md states them. */
-export interface Marginal extends Moments, Autocorrelation {
-  /** Where the weight lies, with a margin. An end at an active bound is that bound. */
-  range: [number, number];
-  edges: Edges;
-  /** A deviation that heavy tails and several modes do not inflate. */
+export interface Island extends Outline {
+  /** It has the rows from the first of these, up to the second. */
+  window: [number, number];
+  /** Of the whole sample's weight. */
+  share: number;
   scale: number;
-  smoothingSize: number;
   curve: Curve;
-  /** The quantiles that limits need, by the share of weight below them. */
-  quantiles: Map<number, number>;
 }
 
-const CELLS = 512;
-const DECILES = range(1, 10).map((k) => k / 10);
-const SHARES = [0.001, 0.999, ...DECILES, ...LEVELS.flatMap((p) => [1 - p, p, (1 - p) / 2, (1 + p) / 2])];
-
-function workingScale(steps: number[], sd: number): number {
-  // 1.049 deviations hold the central 40% of a Gaussian.
-  const spans = steps.slice(4).map((value, i) => (value - steps[i]) / 1.049);
-  const narrowest = Math.min(...spans);
-  // Much of the weight on one value leaves no width to go by.
-  if (!(narrowest > 1e-9 * sd)) return sd;
-  return spans.every((span) => span > sd && span < (1.5 / 1.049) * narrowest) ? narrowest : Math.min(sd, narrowest);
+/** One parameter's distribution. */
+export interface Marginal extends Moments, Autocorrelation, Outline {
+  median: number;
+  smoothingSize: number;
+  /** In order. There is one, unless wide gaps divide the sample. */
+  islands: Island[];
+  bars?: Bars;
+  /** The quantiles that most limits need, by the share of weight below them. */
+  ranks: Map<number, Rank>;
 }
 
-function histogramOf({ values, weights }: Sample, lower: number, perUnit: number): Float64Array {
-  const histogram = new Float64Array(CELLS);
-  for (let i = 0; i < values.length; i++) {
-    const position = (values[i] - lower) * perUnit;
-    if (position >= 0 && position < CELLS) histogram[position | 0] += weights[i];
+const SHARES = [...new Set([...OUTLINE_SHARES, ...LEVELS.flatMap((p) => [1 - p, p, (1 - p) / 2, (1 + p) / 2])])];
+const MAX_DIVISIONS = 2;
+
+function measure(sample: Sample, moments: Moments) {
+  const found = ranksOf(sample, SHARES, [moments.min, moments.max]);
+  const ranks = new Map(SHARES.map((share, k) => [share, found[k]]));
+  const quantile = (share: number) => (ranks.get(share) as Rank).value;
+  return { sample, moments, ranks, quantile, scale: scaleOf(quantile, moments) };
+}
+
+/** `size` is the whole sample's, and `least` the width that a part with none of its own is given. */
+function islandsOf(
+  whole: ReturnType<typeof measure>,
+  parameter: Parameter,
+  size: number,
+  least: number,
+  divisions = 0,
+): Island[] {
+  const { sample, moments, quantile } = whole;
+  const gaps = divisions < MAX_DIVISIONS && whole.scale > least ? gapsIn(sample, size) : [];
+  if (gaps.length === 0) {
+    const scale = whole.scale > 1e-9 * least ? whole.scale : least;
+    const outline = outlineOf(quantile, moments, parameter, scale, moments.max > moments.min ? size : 0);
+    return [
+      {
+        ...outline,
+        window: [-Infinity, Infinity],
+        share: 1,
+        scale,
+        curve: curveOf(sample, moments, outline, scale, size),
+      },
+    ];
   }
-  return histogram;
-}
-
-function curveOf(sample: Sample, marginal: Omit<Marginal, 'curve'>): Curve {
-  const {
-    range: [low, high],
-    edges,
-    min,
-    max,
-    scale,
-    smoothingSize: size,
-  } = marginal;
-  const span = high - low;
-  const lower = edges.atLower || edges.periodic ? low : Math.max(Math.min(low, min), low - span / 2) - span / 10;
-  const upper = edges.atUpper || edges.periodic ? high : Math.min(Math.max(high, max), high + span / 2) + span / 10;
-  const perUnit = (CELLS - 1e-9) / (upper - lower);
-  const histogram = histogramOf(sample, lower, perUnit);
-  const total = sum(histogram);
-  for (let i = 0; i < CELLS; i++) histogram[i] /= total;
-
-  let width = bandwidth1d(histogram, size) * (upper - lower);
-  if (!(width > 0.01 * size ** -0.2 * span)) width = 1.06 * scale * size ** -0.2;
-  // The bias correction makes the estimate of higher order, so it bears a wider kernel.
-  width = Math.min(width * size ** (1 / 5 - 1 / 9), span / 4);
-  const density = smooth({ rows: 1, cols: CELLS, data: histogram }, kernelOf(CELLS, width * perUnit, edges));
-  const peak = extent(density)[1];
-  return { lower, upper, density: density.map((value) => value / peak) };
+  const limits = [-Infinity, ...gaps, Infinity];
+  let before = 0;
+  return range(0, gaps.length + 1).flatMap((k) => {
+    const part = filterSample(sample, (value) => value >= limits[k] && value < limits[k + 1]);
+    const share = totalWeight(part.weights) / totalWeight(sample.weights);
+    const below = before;
+    before += share;
+    const inner = islandsOf(
+      measure(part, momentsOf(part)),
+      { ...parameter, periodic: false },
+      size * share,
+      least,
+      divisions + 1,
+    );
+    return inner.map(
+      ({ curve, window, ...island }): Island => ({
+        ...island,
+        window: [Math.max(window[0], limits[k]), Math.min(window[1], limits[k + 1])],
+        share: island.share * share,
+        curve: {
+          ...curve,
+          density: curve.density.map((value) => value * share),
+          shares: curve.shares.map((value) => value * share),
+          below: below + curve.below * share,
+        },
+      }),
+    );
+  });
 }
 
 /** The sample must be finite and must vary. */
 export function marginalOf(
   sample: Sample,
   moments: Moments,
-  { lower, upper, periodic }: Parameter,
+  correlation: Autocorrelation,
+  parameter: Parameter,
   sampler: Sampler,
 ): Marginal {
-  const { min, max, sd } = moments;
-  const found = quantiles(sample, SHARES, [min, max]);
-  const [low, high] = found;
-  const scale = workingScale([min, ...found.slice(2, 2 + DECILES.length), max], sd);
-  // A bound that samples pass by more than printing explains is no edge of theirs.
-  const slack = 0.05 * scale;
-  const wraps = Boolean(periodic) && Number.isFinite(upper - lower);
-  const edges = {
-    atLower: !wraps && low >= lower - slack && (low - lower <= 0.8 * scale || min - lower <= 0.4 * scale),
-    atUpper: !wraps && high <= upper + slack && (upper - high <= 0.8 * scale || upper - max <= 0.4 * scale),
-    periodic: wraps,
+  const whole = measure(sample, moments);
+  const size = isMarkov(sampler) ? smoothingSize(sample, whole.scale, correlation.length) : correlation.effectiveSize;
+  const common = { ...moments, ...correlation, median: whole.quantile(0.5), smoothingSize: size, ranks: whole.ranks };
+  const bars = barsOf(sample);
+  if (bars) {
+    const margin = Math.max(0.7 * bars.step, 0.05 * (moments.max - moments.min));
+    return {
+      ...common,
+      range: [moments.min - margin, moments.max + margin],
+      edges: OPEN_EDGES,
+      stated: OPEN_EDGES,
+      islands: [],
+      bars,
+    };
+  }
+  const islands = islandsOf(whole, parameter, size, 1e-3 * whole.scale);
+  const [first, last] = [islands[0], islands[islands.length - 1]];
+  return {
+    ...common,
+    islands,
+    range: [first.range[0], last.range[1]],
+    edges: { ...first.edges, atUpper: last.edges.atUpper },
+    stated: { ...first.stated, atUpper: last.stated.atUpper },
   };
-  const markov = isMarkov(sampler);
-  const correlation = markov
-    ? autocorrelationOf(sample, moments)
-    : { effectiveSize: kishSize(sample.weights), length: 1 };
-  const marginal: Omit<Marginal, 'curve'> = {
-    ...moments,
-    ...correlation,
-    range: [edges.atLower || wraps ? lower : low - 0.8 * scale, edges.atUpper || wraps ? upper : high + 0.8 * scale],
-    edges,
-    scale,
-    smoothingSize: markov ? smoothingSize(sample, scale, correlation.length) : correlation.effectiveSize,
-    quantiles: new Map(SHARES.map((share, i) => [share, found[i]])),
-  };
-  return { ...marginal, curve: curveOf(sample, marginal) };
 }
 
-export function positionOf({ lower, upper, density }: Curve, cell: number): number {
-  return lower + ((cell + 0.5) * (upper - lower)) / density.length;
+/** A bar's width, in steps. */
+const BAR_WIDTH = 0.7;
+export const barWidthOf = ({ values, step }: Bars) =>
+  Math.max(BAR_WIDTH * step, 0.005 * (values[values.length - 1] - values[0]));
+
+/** The density as x, y pairs to draw, with a peak of 1. It comes down to zero between islands, and between bars. */
+export function profileOf({ islands, bars }: Marginal): Float64Array {
+  const pairs: number[] = [];
+  bars?.values.forEach((value, k) => {
+    const [left, right] = [-0.5, 0.5].map((side) => value + side * barWidthOf(bars));
+    pairs.push(left, 0, left, bars.shares[k], right, bars.shares[k], right, 0);
+  });
+  islands.forEach(({ curve }, k) => {
+    if (k > 0) pairs.push(curve.lower, 0);
+    curve.density.forEach((value, cell) => pairs.push(positionOf(curve, cell), value));
+    if (k + 1 < islands.length) pairs.push(curve.upper, 0);
+  });
+  const peak = extent(pairs.filter((_, p) => p % 2))[1];
+  return Float64Array.from(pairs, (value, p) => (p % 2 ? value / peak : value));
 }
 
-export function densityAt({ lower, upper, density }: Curve, x: number): number {
-  const cell = Math.max(0, Math.min(density.length - 1, ((x - lower) / (upper - lower)) * density.length - 0.5));
-  const left = Math.min(density.length - 2, Math.floor(cell));
-  return density[left] + (cell - left) * (density[left + 1] - density[left]);
-}
-
-/** The range for a figure: where the curve can be seen, and out to an active bound. */
-export function visibleRange({ curve, edges, range: [low, high] }: Marginal): [number, number] {
-  const seen = (value: number) => value > 0.004;
+function seenRange({ curve, edges, range: [low, high] }: Island): [number, number] {
+  const least = 0.004 * extent(curve.density)[1];
+  const seen = (value: number) => value > least;
   const [first, last] = [curve.density.findIndex(seen), curve.density.findLastIndex(seen)].map((cell) =>
     positionOf(curve, cell),
   );
@@ -133,4 +159,28 @@ export function visibleRange({ curve, edges, range: [low, high] }: Marginal): [n
     edges.atLower || edges.periodic ? low : Math.max(low, first - margin),
     edges.atUpper || edges.periodic ? high : Math.min(high, last + margin),
   ];
+}
+
+/** An island with less of the weight than this is shown only if it does not shrink the rest more than so many times. */
+const MINOR_SHARE = 0.05;
+const MOST_SHRINKING = 4;
+
+/** The range for a figure: where the curve can be seen, and out to an edge. It takes in `wanted` as far as the bulk reaches. */
+export function visibleRange({ islands, range: whole }: Marginal, wanted: readonly number[]): [number, number] {
+  if (islands.length === 0) return whole;
+  const largest = Math.max(...islands.map(({ share }) => share));
+  const major = islands.filter(({ share }) => share >= Math.min(MINOR_SHARE, largest));
+  const [low, high] = extent(major.flatMap(seenRange));
+  const reach = (MOST_SHRINKING - 1) * (high - low);
+  const shown = islands.filter(
+    (own) => major.includes(own) || (own.range[0] > low - reach && own.range[1] < high + reach),
+  );
+  const [least, most] = extent(shown.flatMap((own) => own.range));
+  const [from, to] = extent([
+    ...shown.flatMap(seenRange),
+    ...wanted.map((value) => Math.max(least, Math.min(most, value))),
+  ]);
+  // A narrow peak must stand clear of the frame.
+  const margin = shown.length > 1 ? 0.06 * (to - from) : 0;
+  return [from - (shown[0].stated.atLower ? 0 : margin), to + (shown[shown.length - 1].stated.atUpper ? 0 : margin)];
 }

@@ -40,11 +40,13 @@ export function allFinite(values: Float64Array): boolean {
   return true;
 }
 
-/** Leaves out the rows where this parameter is NaN or infinite. */
-export function finiteSample(values: Float64Array, weights: Float64Array): Sample {
-  if (allFinite(values)) return { values, weights };
-  return { values: values.filter(Number.isFinite), weights: weights.filter((_, i) => Number.isFinite(values[i])) };
+export function filterSample({ values, weights }: Sample, keep: (value: number) => boolean): Sample {
+  return { values: values.filter(keep), weights: weights.filter((_, i) => keep(values[i])) };
 }
+
+/** Leaves out the rows where this parameter is NaN or infinite. */
+export const finiteSample = (values: Float64Array, weights: Float64Array): Sample =>
+  allFinite(values) ? { values, weights } : filterSample({ values, weights }, Number.isFinite);
 
 /** The spread is nothing, or no more than rounding (GetDist's tolerance). */
 export const isFixed = ({ min, max }: Moments) => !(max - min > 1e-12 * Math.max(Math.abs(min), Math.abs(max)));

@@ -1,4 +1,4 @@
-import { extent } from '../numerics/matrix';
+import { extent, sum } from '../numerics/matrix';
 import { type Sample, totalWeight } from './moments';
 
 /** Each row's bucket, and the weight and the rows in each bucket. */
@@ -27,15 +27,30 @@ function collect({ values, weights }: Sample, bucketOf: Uint16Array, places: Int
   return found;
 }
 
-/** The first value, in sorted order, at which the running weight reaches each target. Targets ascend. */
-function select(sample: Sample, targets: readonly number[], [min, max] = extent(sample.values)): number[] {
+/** A value, with the shares of the weight that lie below it, and at or below it. */
+export interface Rank {
+  value: number;
+  below: number;
+  through: number;
+}
+
+/** The first value, in sorted order, at which the running weight reaches each target. Targets ascend, and count from `before`. */
+function select(
+  sample: Sample,
+  targets: readonly number[],
+  before: number,
+  [min, max] = extent(sample.values),
+): Rank[] {
   const buckets = Math.min(2048, 2 * sample.values.length);
   const scale = (buckets - 0.5) / (max - min);
-  if (!(scale > 0 && scale < Infinity)) return targets.map(() => min);
+  if (!(scale > 0 && scale < Infinity)) {
+    const rank = { value: min, below: before, through: before + sum(sample.weights) };
+    return targets.map(() => rank);
+  }
 
   // A histogram finds the bucket that holds each target; only those buckets are searched further.
   const { bucketOf, weightIn, rowsIn } = sortIntoBuckets(sample, min, scale, buckets);
-  const searches: { start: number; end: number; targets: number[] }[] = [];
+  const searches: { start: number; end: number; below: number; targets: number[] }[] = [];
   const places = new Int32Array(buckets).fill(-1);
   let [bucket, below, length] = [0, 0, 0];
   for (const target of targets) {
@@ -43,24 +58,37 @@ function select(sample: Sample, targets: readonly number[], [min, max] = extent(
       below += weightIn[bucket++];
     if (places[bucket] < 0) {
       places[bucket] = length;
-      searches.push({ start: length, end: (length += rowsIn[bucket]), targets: [] });
+      searches.push({ start: length, end: (length += rowsIn[bucket]), below, targets: [] });
     }
     searches[searches.length - 1].targets.push(target - below);
   }
   const { values, weights } = collect(sample, bucketOf, places, length);
-  return searches.flatMap(({ start, end, targets: own }) =>
-    select({ values: values.subarray(start, end), weights: weights.subarray(start, end) }, own),
+  return searches.flatMap(({ start, end, ...search }) =>
+    select(
+      { values: values.subarray(start, end), weights: weights.subarray(start, end) },
+      search.targets,
+      before + search.below,
+    ),
   );
 }
 
+type Span = [min: number, max: number];
+
 /** Weighted quantiles of finite values, without interpolation (as GetDist) and in time linear in the rows. */
-export function quantiles(sample: Sample, shares: readonly number[], span?: [min: number, max: number]): number[] {
+export function ranksOf(sample: Sample, shares: readonly number[], span?: Span): Rank[] {
+  if (shares.length === 0) return [];
   const total = totalWeight(sample.weights);
   const sorted = shares.toSorted((a, b) => a - b);
   const found = select(
     sample,
     sorted.map((share) => share * total),
+    0,
     span,
   );
-  return shares.map((share) => found[sorted.indexOf(share)]);
+  return shares
+    .map((share) => found[sorted.indexOf(share)])
+    .map(({ value, below, through }) => ({ value, below: below / total, through: through / total }));
 }
+
+export const quantiles = (sample: Sample, shares: readonly number[], span?: Span) =>
+  ranksOf(sample, shares, span).map(({ value }) => value);

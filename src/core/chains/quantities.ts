@@ -1,4 +1,4 @@
-import type { Parameter } from './chain';
+import type { ChainTable, Parameter } from './chain';
 
 /** Whose spelling a name follows. `omega_b` is Ω_b h² to CLASS and Ω_b to CosmoSIS. */
 export type Code = 'camb' | 'class' | 'cosmosis';
@@ -8,16 +8,16 @@ const QUANTITIES: Record<string, [label: string, camb: string, classy: string, c
   ombh2: ['\\Omega_\\mathrm{b} h^2', 'ombh2 omegabh2', 'omega_b', 'ombh2'],
   omch2: ['\\Omega_\\mathrm{c} h^2', 'omch2 omegach2 omegad', 'omega_cdm', 'omch2'],
   omegamh2: ['\\Omega_\\mathrm{m} h^2', 'omegamh2 ommh2', 'omega_m', 'ommh2'],
-  H0: ['H_0', 'H0 h*100', 'H0 h*100', 'hubble h0*100'],
-  omegam: ['\\Omega_\\mathrm{m}', 'omegam omm', 'Omega_m', 'omega_m'],
-  omegab: ['\\Omega_\\mathrm{b}', 'omegab', 'Omega_b', 'omega_b'],
+  H0: ['H_0', 'H0 H_0 h*100', 'H0 h*100', 'hubble h0*100'],
+  omegam: ['\\Omega_\\mathrm{m}', 'omegam omm Omega_m Omegam', 'Omega_m', 'omega_m'],
+  omegab: ['\\Omega_\\mathrm{b}', 'omegab Omega_b', 'Omega_b', 'omega_b'],
   omegac: ['\\Omega_\\mathrm{c}', 'omegac', 'Omega_cdm', 'omega_c'],
   omegal: ['\\Omega_\\Lambda', 'omegal omega_de', 'Omega_Lambda', 'omega_lambda'],
   omegak: ['\\Omega_K', 'omegak omk', 'Omega_k', 'omega_k'],
-  sigma8: ['\\sigma_8', 'sigma8', 'sigma8', 'sigma_8 sigma8_input'],
-  S8: ['S_8', 'S8', 'S8 S_8', 's_8'],
-  ns: ['n_\\mathrm{s}', 'ns', 'n_s', 'n_s'],
-  As: ['A_\\mathrm{s}', 'As', 'A_s', 'a_s'],
+  sigma8: ['\\sigma_8', 'sigma8 sigma_8', 'sigma8', 'sigma_8 sigma8_input'],
+  S8: ['S_8', 'S8 S_8', 'S8 S_8', 's_8'],
+  ns: ['n_\\mathrm{s}', 'ns n_s', 'n_s', 'n_s'],
+  As: ['A_\\mathrm{s}', 'As A_s', 'A_s', 'a_s'],
   logA: ['\\ln(10^{10} A_\\mathrm{s})', 'logA', 'ln10^{10}A_s ln_A_s_1e10', 'log1e10as'],
   tau: ['\\tau', 'tau', 'tau_reio', 'tau'],
   zre: ['z_\\mathrm{re}', 'zre zrei', 'z_reio', ''],
@@ -42,24 +42,70 @@ for (const [id, [, ...byCode]] of Object.entries(QUANTITIES)) {
   });
 }
 
-function quantityOf({ name, label }: Parameter, codes: readonly Code[]): Parameter['quantity'] {
-  if (codes.includes('cosmosis'))
-    return SPELLINGS.get(`cosmosis ${name.toLowerCase().replace(/^cosmological_parameters--/, '')}`);
-  // Where one name has two meanings, the label tells them apart.
-  if (/^10\^\{?9\}?\s*A_\{?(\\mathrm\{|\\rm )?s\}*$/.test(label)) return { id: 'As', scale: 1e-9 };
-  if (name === 'omegab' && label.startsWith('\\omega')) return { id: 'ombh2', scale: 1 };
+/** A label without its typography, so that `\Omega_{\rm m,0}` is `\Omega_m`. */
+const bare = (label: string) =>
+  label
+    .replace(/\\(mathrm|text(rm)?|rm|left|right)(?![a-z])|\\[ ,;!]|[\s{}~]/g, '')
+    .replace(/_([a-z]+)(,?0)?/gi, (_, subscript: string) => `_${subscript.toLowerCase()}`);
+
+/** Labels that mean one thing in any code. One such as `w` or `\tau` says no more than a name. */
+const LABELS = new Map([
+  ...'ombh2 omch2 omegamh2 H0 omegam omegab omegac omegal omegak sigma8 S8 ns As logA thetaMC thetastar nnu'
+    .split(' ')
+    .map((id) => [bare(QUANTITIES[id][0]), id] as const),
+  ...Object.entries({
+    '\\omega_b': 'ombh2',
+    '\\omega_c': 'omch2',
+    '\\omega_cdm': 'omch2',
+    '\\Omega_cdmh^2': 'omch2',
+    '\\omega_m': 'omegamh2',
+    '\\Omega_cdm': 'omegac',
+    '\\theta_mc': 'thetaMC',
+    '\\theta_*': 'thetastar',
+  }),
+]);
+
+/** A label may state a factor, as `10^9 A_s` does. */
+function labelledQuantity(label: string): Parameter['quantity'] {
+  const text = bare(label);
+  const [, factor = '', power = factor ? '2' : '0', rest] = /^(100|10\^(\d+))?(.*)/.exec(text) ?? [];
+  const id = LABELS.get(text) ?? LABELS.get(rest);
+  return id ? { id, scale: LABELS.has(text) ? 1 : Number(`1e-${power}`) } : undefined;
+}
+
+function namedQuantity({ name, label }: Parameter, codes: readonly Code[]): Parameter['quantity'] {
+  const [, inSection] = /^cosmological_parameters--(.*)/.exec(name.toLowerCase()) ?? [];
+  if (inSection ?? codes.includes('cosmosis')) return SPELLINGS.get(`cosmosis ${inSection ?? name.toLowerCase()}`);
   if (name === 'theta' && !label.includes('MC')) return undefined;
   return codes.map((code) => SPELLINGS.get(`${code} ${name}`)).find(Boolean);
 }
 
-/** Says what each parameter is, and labels the usual ones that have no label. */
+/** Says what each parameter is, and labels the usual ones that have no label. A label outranks a guess from the name. */
 export function identify(parameters: readonly Parameter[], ...codes: Code[]): Parameter[] {
-  return parameters.map((own) => {
-    const quantity = quantityOf(own, codes);
+  const named = parameters.map((own) => namedQuantity(own, codes));
+  const labelled = parameters.map(({ label }) => labelledQuantity(label));
+  return parameters.map((own, k) => {
+    const [byName, byLabel] = [named[k], labelled[k]];
+    // A label alone does not take a quantity from the parameter that is named for it.
+    const isTaken = (id: string) => named.some((other, j) => other?.id === id && (labelled[j]?.id ?? id) === id);
+    const agree = byName?.id === byLabel?.id && byLabel?.scale === 1;
+    const quantity = byLabel && !agree && (byName || !isTaken(byLabel.id)) ? byLabel : byName;
     if (!quantity) return own;
     const usual = quantity.scale === 1 ? QUANTITIES[quantity.id][0] : quantity.id === 'H0' ? 'h' : '';
     return { ...own, quantity, label: own.label || usual };
   });
+}
+
+/** Codes give the acoustic angle as θ or as 100θ under one name and one label, so its size decides. */
+export function withUnits(table: ChainTable): ChainTable {
+  const parameters = table.parameters.map((own, k) => {
+    const id = own.quantity?.id ?? '';
+    if (!id.startsWith('theta')) return own;
+    const inRadians = Math.abs(table.columns[k].find(Number.isFinite) ?? 1) < 0.1;
+    const label = inRadians && own.label === QUANTITIES[id][0] ? own.label.replace('100', '') : own.label;
+    return { ...own, label, quantity: { id, scale: inRadians ? 100 : 1 } };
+  });
+  return { ...table, parameters };
 }
 
 /** Parameters of different runs with the same key are the same quantity. */

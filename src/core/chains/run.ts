@@ -1,4 +1,5 @@
 import { count, InputError, info, type Notice, warning } from '../errors';
+import type { Expression } from '../formula/expression';
 import { FormulaError, parse } from '../formula/parse';
 import { extent, sum } from '../numerics/matrix';
 import {
@@ -8,11 +9,14 @@ import {
   evaluateOn,
   filterRows,
   isMarkov,
+  numbersOf,
   type Parameter,
   parameter,
   segments,
   withDerived,
 } from './chain';
+import { boundedBy } from './cuts';
+import { isSafeTex } from './labels';
 import { kishSize } from './moments';
 
 /** A fraction of each chain's rows, or a number of rows for each chain, with the reason for it. */
@@ -46,6 +50,8 @@ export interface RunSettings {
   burnIn?: number;
   /** Keep about one step in this many. */
   thin?: number;
+  /** Chains to leave out, by their numbers. */
+  leftOut?: number[];
   /** By the name in the file. */
   edits?: Record<string, ParameterEdit>;
   derived?: { name: string; label?: string; formula: string }[];
@@ -93,6 +99,34 @@ function reweighted(chain: Chain, logWeights: Float64Array): Chain {
     weights: chain.weights.map((weight, i) => weight * Math.exp(logWeights[i] - largest)),
     minusLogPosterior: chain.minusLogPosterior?.map((value, i) => value - logWeights[i]),
   });
+}
+
+/** A cut is an edge, like a prior's. */
+function cutBy(chain: Chain, condition: Expression): Chain {
+  const passes = evaluateOn(chain, condition);
+  const rest = filterRows(chain, (row) => Boolean(passes[row]));
+  return {
+    ...rest,
+    parameters: chain.parameters.map((own) => boundedBy(condition, own)),
+    cut: { condition, kept: sum(rest.weights) / sum(chain.weights) },
+  };
+}
+
+function withoutChains(chain: Chain, leftOut: readonly number[], all: readonly number[]): Chain {
+  const unknown = leftOut.find((number) => !all.includes(number));
+  if (unknown !== undefined)
+    throw new InputError(
+      `There is no chain ${unknown} to leave out. The run has ${all.length > 12 ? `${all[0]} to ${all.at(-1)}` : all.join(', ')}`,
+    );
+  const isKept = numbersOf(chain).map((number) => !leftOut.includes(number));
+  if (!isKept.includes(true)) throw new InputError('Every chain is left out');
+  return filterRows(chain, (_, index) => isKept[index]);
+}
+
+function labelNotices({ parameters }: Chain): Notice[] {
+  const names = parameters.filter(({ label }) => label && !isSafeTex(label)).map(({ name }) => name);
+  const list = `${names.slice(0, 8).join(', ')}${names.length > 8 ? ', …' : ''}`;
+  return names.length ? [info(`These have labels that cannot be typeset, and are shown by name: ${list}.`)] : [];
 }
 
 function parseFor(chain: Chain, purpose: string, text: string) {
@@ -149,19 +183,23 @@ export function prepare(run: Run, settings: RunSettings): { chain: Chain; notice
   const share = 'fraction' in burnIn ? `, the first ${+(100 * burnIn.fraction).toPrecision(6)}% of each chain` : '';
   const notices = [
     ...run.notices,
+    ...labelNotices(chain),
     info(
       sum(removed)
         ? `Burn-in: ${count(sum(removed), 'row')} removed${share} (${burnIn.reason}).`
         : `No burn-in removed (${burnIn.reason}).`,
     ),
   ];
-  const before = kishSize(chain.weights);
-  if (settings.cut) {
-    const passes = evaluateOn(chain, parseFor(chain, 'The cut', settings.cut));
-    chain = filterRows(chain, (row) => Boolean(passes[row]));
+  if (settings.leftOut?.length) {
+    chain = withoutChains(chain, settings.leftOut, numbersOf(run.table));
+    notices.push(info(`Chains left out, as asked: ${settings.leftOut.join(', ')}.`));
   }
+  const before = kishSize(chain.weights);
+  if (settings.cut) chain = cutBy(chain, parseFor(chain, 'The cut', settings.cut));
   if (settings.logWeight)
     chain = reweighted(chain, evaluateOn(chain, parseFor(chain, 'The reweighting', settings.logWeight)));
+  if (chain.sampler === 'grid' && (sum(removed) || (settings.thin ?? 1) > 1))
+    throw new InputError(`${run.name} is a grid, which has no burn-in and cannot be thinned`);
   if (settings.thin && settings.thin > 1) chain = thinned(chain, settings.thin);
   if (chain.weights.length < 2) {
     throw new InputError(

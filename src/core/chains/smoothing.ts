@@ -53,11 +53,20 @@ export function kernelOf(cells: number, width: number, { atLower, atUpper, perio
   return { plain, linear };
 }
 
+/** 1 on the allowed cells and on those beside them. */
+function widened(allowed: Float64Array, cols: number): Float64Array {
+  return allowed.map((_, i) => {
+    const beside = [0, ...(i % cols ? [-1] : []), ...((i + 1) % cols ? [1] : [])];
+    return Number(beside.some((step) => allowed[i + step] || allowed[i + step - cols] || allowed[i + step + cols]));
+  });
+}
+
 /**
  * A density estimate from a histogram, with GetDist's corrections (Lewis 2019): a linear boundary kernel kept
  * positive, then one round of multiplicative bias correction. `across` acts along rows; `down` is absent in 1D.
+ * Where only some cells are `allowed`, each kernel is divided by its share on those.
  */
-export function smooth(histogram: Matrix, across: Kernel, down?: Kernel): Float64Array {
+export function smooth(histogram: Matrix, across: Kernel, down?: Kernel, allowed?: Float64Array): Float64Array {
   const convolve = (grid: Matrix, kind: keyof Kernel) =>
     (down
       ? multiplyTransposed(down[kind], multiplyTransposed(across[kind], grid))
@@ -69,9 +78,14 @@ export function smooth(histogram: Matrix, across: Kernel, down?: Kernel): Float6
     for (let i = 0; i < density.length; i++)
       if (density[i] > 0) density[i] *= Math.exp(Math.min(sloped[i] / density[i], 4) - 1);
   }
+  const reached = allowed && widened(allowed, histogram.cols);
+  const gains =
+    allowed &&
+    convolve({ ...histogram, data: allowed }, 'plain').map((share, i) => (reached?.[i] ? 1 / Math.max(share, 0.1) : 0));
+  if (gains) for (let i = 0; i < density.length; i++) density[i] *= gains[i];
   const ratio = zeros(histogram.rows, histogram.cols);
   for (let i = 0; i < density.length; i++) if (density[i] > 1e-14) ratio.data[i] = histogram.data[i] / density[i];
   const correction = convolve(ratio, 'plain');
-  for (let i = 0; i < density.length; i++) density[i] *= correction[i];
+  for (let i = 0; i < density.length; i++) density[i] *= correction[i] * (gains ? gains[i] : 1);
   return density;
 }

@@ -6,8 +6,9 @@ export interface Ticks {
   /** As fractions of the axis. A tick too near an end for its label has none. */
   major: { at: number; tex?: string }[];
   minor: number[];
-  /** Labels show the value over 10^power. */
+  /** Labels show the value, less any offset, over 10^power. */
   power: number;
+  offset?: string;
 }
 
 /** The room that a label takes along its axis. */
@@ -16,11 +17,23 @@ export type Room = (tex: string) => number;
 const multiplesOf = (step: number, [low, high]: [number, number]) =>
   range(Math.ceil(low / step - 1e-9), Math.floor(high / step + 1e-9) + 1).map((k) => k * step);
 
+/** An axis this much narrower than its values has its ticks counted from a round number. */
+const NARROW = 2e-5;
+
+function offsetOf([low, high]: [number, number]): string | undefined {
+  if (high - low > NARROW * Math.abs(low)) return undefined;
+  const decade = Math.ceil(Math.log10(high - low));
+  return (Math.round((low + high) / 2 / 10 ** decade) * 10 ** decade).toFixed(Math.max(0, Math.min(100, -decade)));
+}
+
 /** Candidate sets of ticks, finest first. */
 function* linearTicks(scale: Scale, most: number) {
-  const [low, high] = scale.range;
+  const offset = offsetOf(scale.range);
+  const origin = Number(offset ?? 0);
+  const [low, high] = scale.range.map((end) => end - origin);
   const largest = Math.max(Math.abs(low), Math.abs(high));
-  const power = largest < 2e-3 || largest >= 2e4 ? Math.floor(Math.log10(largest)) : 0;
+  // A power of ten must save digits.
+  const power = largest < 2e-3 || (largest >= 2e4 && high - low > 100) ? Math.floor(Math.log10(largest)) : 0;
   const first = Math.floor(Math.log10((high - low) / most));
   for (const decade of range(first, first + 3)) {
     for (const [digit, parts] of [
@@ -32,13 +45,13 @@ function* linearTicks(scale: Scale, most: number) {
     ]) {
       const step = digit * 10 ** decade;
       const places = Math.min(20, Math.max(0, power - decade + (digit === 2.5 ? 1 : 0)));
-      const values = multiplesOf(step, scale.range);
+      const values = multiplesOf(step, [low, high]);
       const major = values.map((value) => ({
-        value,
+        value: value + origin,
         tex: (value / 10 ** power).toFixed(places).replace(/^-(?=[0.]*$)/, ''),
       }));
-      if (values.length <= most)
-        yield { major, minor: multiplesOf(step / parts, scale.range), power, awkward: digit === 2.5 || digit === 4 };
+      const minor = multiplesOf(step / parts, [low, high]).map((value) => value + origin);
+      if (values.length <= most) yield { major, minor, power, offset, awkward: digit === 2.5 || digit === 4 };
     }
   }
 }
@@ -58,7 +71,7 @@ function* logTicks(scale: Scale, most: number) {
       value,
       tex: plain ? `${+value.toPrecision(1)}` : `${digit > 1 ? `${digit}\\!\\times\\!` : ''}10^{${decade}}`,
     }));
-    if (major.length <= most) yield { major, minor, power: 0, awkward: false };
+    if (major.length <= most) yield { major, minor, power: 0, offset: undefined, awkward: false };
   }
 }
 
@@ -74,7 +87,7 @@ export function chooseTicks(
   const [low, high] = scale.range;
   let best: { ticks: Ticks; score: number } = { ticks: { major: [], minor: [], power: 0 }, score: -1 };
   if (!((high - low) / Math.max(Math.abs(low), Math.abs(high)) > 1e-14)) return best.ticks;
-  for (const { major, minor, power, awkward } of (scale.log && high > 6 * low ? logTicks : linearTicks)(
+  for (const { major, minor, power, offset, awkward } of (scale.log && high > 6 * low ? logTicks : linearTicks)(
     scale,
     most + 2,
   )) {
@@ -92,7 +105,7 @@ export function chooseTicks(
       continue;
     const score = shown.length - (awkward ? (shown.length > 2 ? 1.5 : 0.5) : 0);
     if (score > best.score)
-      best = { score, ticks: { major: placed, minor: minor.map((value) => fractionOf(scale, value)), power } };
+      best = { score, ticks: { major: placed, minor: minor.map((value) => fractionOf(scale, value)), power, offset } };
   }
   return best.ticks;
 }
@@ -102,8 +115,11 @@ export const labelCount = ({ major }: Ticks) => major.filter(({ tex }) => tex).l
 export const widestLabel = (canvas: Canvas, ticks: readonly (Ticks | undefined)[], size: number) =>
   Math.max(0, ...ticks.flatMap((own) => own?.major.map(({ tex }) => (tex ? canvas.widthOf(tex, size) : 0)) ?? []));
 
-/** The axis title, with the power of ten that its ticks leave out. */
-export const titleWithPower = (tex: string, { power }: Ticks) => (power ? `${tex}\\ (\\times 10^{${power}})` : tex);
+/** The axis title, with the offset and the power of ten that its ticks leave out. */
+export function titleWithPower(tex: string, { power, offset }: Ticks): string {
+  const quantity = offset ? `${tex} ${offset.startsWith('-') ? `+ ${offset.slice(1)}` : `- ${offset}`}` : tex;
+  return power ? `${quantity}\\ (\\times 10^{${power}})` : quantity;
+}
 
 /** A frame with ticks pointing inwards on all sides. */
 export function drawFrame(canvas: Canvas, box: Box, x: Ticks | undefined, y: Ticks | undefined, weight = 1): void {

@@ -1,3 +1,4 @@
+import { warning } from '../errors';
 import { clip } from './clip';
 import {
   type Box,
@@ -132,6 +133,9 @@ export class Canvas {
       shapes: shapes.sort((a, b) => a.layer - b.layer),
       labels: this.labels,
       panels: this.panels,
+      notices: [...new Set(this.labels.map(({ tex }) => tex))]
+        .filter((tex) => this.typeset(tex).failed)
+        .map((tex) => warning(`The label “${tex}” cannot be typeset, and is shown as text.`)),
     };
   }
 }

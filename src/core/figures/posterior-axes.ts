@@ -1,5 +1,6 @@
 import type { Densities } from '../chains/analysis';
 import { isSafeTex, texOf, textTex } from '../chains/labels';
+import { periodOf } from '../chains/periodic';
 import { keyOf } from '../chains/quantities';
 import { extent } from '../numerics/matrix';
 import type { Scale } from './scene';
@@ -24,12 +25,22 @@ export interface AxisSettings {
   marker?: number | null;
 }
 
+export interface Source {
+  index: number;
+  /** To the axis's unit. */
+  factor: number;
+  /** Whole turns of a periodic parameter, to where the first layer has it. */
+  shift: number;
+}
+
+export const onAxis = ({ factor, shift }: Source, value: number) => factor * value + shift;
+
 export interface PosteriorAxis extends Scale {
   key: string;
   tex: string;
   marker?: number;
-  /** For each layer: its own axis, and the factor that brings its values to this one's unit. Nothing if it lacks the parameter. */
-  sources: ({ index: number; factor: number } | undefined)[];
+  /** For each layer: its own axis, and what brings its values to this one's. Nothing if it lacks the parameter. */
+  sources: (Source | undefined)[];
 }
 
 /** The axes that some layer has, in the order of `keys`. */
@@ -43,13 +54,19 @@ export function posteriorAxes(
       const index = axes.findIndex(({ parameter }) => keyOf(parameter) === key);
       return index < 0 ? undefined : { index, ...axes[index] };
     });
-    const first = found.find(Boolean)?.parameter;
-    if (!first) return [];
-    const sources = found.map(
-      (own) => own && { ...own, factor: (own.parameter.quantity?.scale ?? 1) / (first.quantity?.scale ?? 1) },
-    );
-    const { lower, upper, label, log, marker } = (Object.hasOwn(settings, key) && settings[key]) || {};
-    const natural = extent(sources.flatMap((own) => own?.range.map((edge) => edge * own.factor) ?? []));
+    const leading = found.find(Boolean);
+    if (!leading) return [];
+    const first = leading.parameter;
+    const sources = found.map((own) => {
+      if (!own) return undefined;
+      const factor = (own.parameter.quantity?.scale ?? 1) / (first.quantity?.scale ?? 1);
+      const period = factor * periodOf(own.parameter);
+      const shift = period && period * Math.round((leading.constraint.mean - factor * own.constraint.mean) / period);
+      return { ...own, factor, shift };
+    });
+    const stored = [key, first.name].find((own) => Object.hasOwn(settings, own));
+    const { lower, upper, label, log, marker } = (stored !== undefined && settings[stored]) || {};
+    const natural = extent(sources.flatMap((own) => own?.range.map((edge) => onAxis(own, edge)) ?? []));
     const margin = 0.03 * (natural[1] - natural[0]);
     const marked = typeof marker === 'number' ? extent([...natural, marker - margin, marker + margin]) : natural;
     const wanted: [number, number] = [lower ?? marked[0], upper ?? marked[1]];

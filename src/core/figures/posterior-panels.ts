@@ -1,10 +1,8 @@
 import { transposeRegion } from '../chains/contours';
 import { textTex } from '../chains/labels';
-import { positionOf } from '../chains/marginal';
-import { range } from '../numerics/matrix';
 import { type Canvas, LAYERS } from './canvas';
 import { COLOUR_STEPS, type LegendEntry } from './legend';
-import type { Layer, PosteriorAxis } from './posterior-axes';
+import { type Layer, onAxis, type PosteriorAxis } from './posterior-axes';
 import { type Box, fractionOf, type Scale, type Style } from './scene';
 import { colourIn, DASHES, mix, ramp, VIRIDIS } from './theme';
 
@@ -20,6 +18,23 @@ export interface Scatter {
   y: Float64Array;
   values: Float64Array;
   tex: string;
+}
+
+/** The least width and height at which a contour is drawn. */
+const LEAST_SIZE = 2;
+
+/** The ring or, if it is too small to see, the same enlarged about its centre. */
+function atLeastSeen(ring: Float64Array, panel: Box & { x: Scale; y: Scale }): Float64Array {
+  const sides = [panel.x, panel.y].map((scale, k) => {
+    let [low, high] = [Infinity, -Infinity];
+    for (let p = k; p < ring.length; p += 2) [low, high] = [Math.min(low, ring[p]), Math.max(high, ring[p])];
+    return {
+      centre: (low + high) / 2,
+      size: (fractionOf(scale, high) - fractionOf(scale, low)) * (k ? panel.height : panel.width),
+    };
+  });
+  if (!sides.every(({ size }) => size > 0 && size < LEAST_SIZE)) return ring;
+  return ring.map((value, p) => sides[p % 2].centre + ((value - sides[p % 2].centre) * LEAST_SIZE) / sides[p % 2].size);
 }
 
 /** Draws layers into panels. `weight` scales the lines. */
@@ -82,12 +97,9 @@ export class PanelPainter {
     this.layers.forEach(({ densities, filled }, place) => {
       const source = x.sources[place];
       if (!source) return;
-      const { curve } = densities.axes[source.index];
-      const cells = range(0, curve.density.length / 2).map((k) => 2 * k);
-      const pairs = [...cells, curve.density.length - 1].flatMap((cell) => [
-        source.factor * positionOf(curve, cell),
-        curve.density[cell],
-      ]);
+      const pairs = Array.from(densities.axes[source.index].profile, (value, p) =>
+        p % 2 ? value : onAxis(source, value),
+      );
       const styles = this.stylesOf(place);
       if (filled) this.canvas.plot(styles.area, panel, [pairs[0], 0, ...pairs, pairs[pairs.length - 2], 0]);
       this.canvas.plot(styles.curve, panel, pairs);
@@ -99,7 +111,8 @@ export class PanelPainter {
   /** With `outlineFirst`, the first layer gets lines only, to go over its own points. */
   contours(box: Box, x: PosteriorAxis, y: PosteriorAxis, outlineFirst = false): void {
     const panel = { ...box, x, y };
-    this.layers.forEach(({ densities: { pairs }, filled }, place) => {
+    this.layers.forEach(({ densities, filled }, place) => {
+      const { pairs } = densities;
       const [across, up] = [x.sources[place], y.sources[place]];
       if (!across || !up) return;
       const regions =
@@ -108,10 +121,12 @@ export class PanelPainter {
       const outlined = outlineFirst && place === 0;
       regions?.forEach((region, level) => {
         for (const ring of region) {
+          const placed = ring.map((value, p) => onAxis(p % 2 ? up : across, value));
+          // Peaks that lie far apart may each be smaller than a line is wide.
           const points =
-            across.factor === 1 && up.factor === 1
-              ? ring
-              : ring.map((value, p) => value * (p % 2 ? up.factor : across.factor));
+            densities.axes[across.index].divided || densities.axes[up.index].divided
+              ? atLeastSeen(placed, panel)
+              : placed;
           if (filled && !outlined) this.canvas.plot(styles.fill(level), panel, points);
           this.canvas.plot(
             outlined ? { ...styles.contour(level), stroke: this.canvas.theme.ink, width: 1 } : styles.contour(level),

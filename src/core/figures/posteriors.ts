@@ -14,8 +14,8 @@ import { type Canvas, LAYERS } from './canvas';
 import { colourBar, drawStamps, legendColumn, legendRows } from './legend';
 import { type AxisSettings, type Layer, type PosteriorAxis, posteriorAxes } from './posterior-axes';
 import { PanelPainter, type Scatter } from './posterior-panels';
+import { quoteLimit } from './quoting';
 import type { Box, Scale, Scene } from './scene';
-import { quoteLimit } from './tables';
 import { ramp, VIRIDIS } from './theme';
 
 export const LAYOUTS = { triangle: 'Triangle', pair: 'One 2D panel', grid: '1D grid' } as const;
@@ -41,9 +41,8 @@ function titleOf({ layers }: PosteriorFigure, { sources, tex }: PosteriorAxis): 
   const place = sources.findIndex(Boolean);
   const { constraint } = layers[place].densities.axes[sources[place]?.index ?? 0];
   const [limit] = constraint.limits;
-  return limit.type === 'unconstrained'
-    ? tex
-    : `${tex} ${limit.type === 'two-tail' ? '= ' : ''}${quoteLimit(constraint, limit).tex}`;
+  const quoted = quoteLimit(constraint, limit);
+  return limit.type === 'unconstrained' ? tex : `${tex} ${quoted.relation}${quoted.tex}`;
 }
 
 function flag(canvas: Canvas, { flagged = [] }: PosteriorFigure, box: Box, x: string, y: string): void {

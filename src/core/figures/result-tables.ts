@@ -6,7 +6,8 @@ import { eigenmodes } from '../normal/eigenmodes';
 import type { NormalFit } from '../normal/fit';
 import type { Panel } from '../normal/panel-distance';
 import { correlationOf, deviations, dot, row, sum } from '../numerics/matrix';
-import { type Cell, meanAndError, parameterCell, roundTo, significant, type TextTable } from './tables';
+import { meanAndError, roundTo } from './quoting';
+import { type Cell, parameterCell, significant, type TextTable } from './tables';
 
 const fixed = (value: number, places: number) => value.toFixed(places).replace(/^-(?=[0.]*$)/, '');
 
@@ -108,12 +109,13 @@ export function agreementTable(results: readonly Agreement[], notes: string[]): 
 export function diagnosticsTable(tests: readonly ParameterDiagnostics[]): TextTable {
   const whole = (value: number) => Math.round(value).toLocaleString('en-US');
   const markov = tests.some(({ stationary }) => stationary);
-  const rows = tests.map(({ name, effectiveSize, limitError, rafteryLewis: need, stationary }) => [
+  const rows = tests.map(({ name, effectiveSize, limitError, limitSpread, rafteryLewis: need, stationary }) => [
     name,
     whole(effectiveSize),
     limitError ? `${limitError.toFixed(2)} σ` : '',
     ...(markov
       ? [
+          limitSpread ? `${limitSpread.toFixed(2)} σ` : '',
           need ? `needs ${whole(need.needed)} steps, has ${whole(need.steps)}` : 'too short to test',
           `${stationary?.passed} of ${stationary?.tested} chains stationary`,
         ]
@@ -124,7 +126,7 @@ export function diagnosticsTable(tests: readonly ParameterDiagnostics[]): TextTa
       'Parameter',
       'Effective samples',
       'Error of the 95% limits',
-      ...(markov ? ['Raftery–Lewis', 'Heidelberger–Welch'] : []),
+      ...(markov ? ['Their scatter between chains', 'Raftery–Lewis', 'Heidelberger–Welch'] : []),
     ],
     rows,
     notes: markov

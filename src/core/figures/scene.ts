@@ -1,3 +1,5 @@
+import type { Notice } from '../errors';
+
 /** A figure as paths, in points with y downwards. plotly, SVG and PDF all draw this one description. */
 export interface Scene {
   width: number;
@@ -10,6 +12,7 @@ export interface Scene {
   /** Drawn over the shapes. */
   labels: Label[];
   panels: Panel[];
+  notices: Notice[];
 }
 
 export interface Style {

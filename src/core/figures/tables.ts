@@ -1,6 +1,6 @@
-import type { Constraint } from '../chains/analysis';
-import { texOf, textTex } from '../chains/labels';
-import type { Limit } from '../chains/limits';
+import { type Constraint, isDragged } from '../chains/analysis';
+import { packagesFor, texOf, textTex } from '../chains/labels';
+import { quoteLimit } from './quoting';
 
 /** A table's cell as plain text and, where that differs, as LaTeX for maths mode. */
 export type Cell = string | { text: string; tex: string };
@@ -14,58 +14,6 @@ export interface TextTable {
 
 export const textOf = (cell: Cell) => (typeof cell === 'string' ? cell : cell.text);
 
-/** Numbers rounded to the place of `scale`'s second figure, with a common power of ten if they are very small or large. */
-export function roundTo(scale: number, ...values: number[]): { digits: string[]; power: number } {
-  const largest = Math.max(scale, ...values.map(Math.abs));
-  const power = largest < 1e-3 || largest >= 1e6 ? Math.floor(Math.log10(largest)) : 0;
-  const places = 1 - Math.floor(Math.log10(+(scale / 10 ** power).toPrecision(2)));
-  const digits = values.map((value) => {
-    const text =
-      places >= 0
-        ? (value / 10 ** power).toFixed(Math.min(places, 20))
-        : `${Math.round(value / 10 ** (power - places)) * 10 ** -places}`;
-    return text.replace(/^-(?=[0.]*$)/, '');
-  });
-  return { digits, power };
-}
-
-const withPower = (text: string, tex: string, power: number, bracket: boolean) => ({
-  text: power ? `${bracket ? `(${text})` : text}e${power}` : text,
-  tex: power ? `${bracket ? `(${tex})` : tex}\\times 10^{${power}}` : tex,
-});
-
-export function meanAndError(mean: number, sd: number): { text: string; tex: string } {
-  const {
-    digits: [value, error],
-    power,
-  } = roundTo(sd, mean, sd);
-  return withPower(`${value} ± ${error}`, `${value}\\pm ${error}`, power, true);
-}
-
-/** GetDist's way of quoting: at 68%, limits within 10% of symmetric are given as the mean ± the deviation. */
-export function quoteLimit(
-  { mean, sd }: Pick<Constraint, 'mean' | 'sd'>,
-  { level, lower, upper, type }: Limit,
-): { text: string; tex: string } {
-  if (type === 'unconstrained') return { text: 'unconstrained', tex: '\\text{unconstrained}' };
-  if (type !== 'two-tail') {
-    const {
-      digits: [edge],
-      power,
-    } = roundTo(sd, type === 'upper-limit' ? upper : lower);
-    const text = `${type === 'upper-limit' ? '<' : '>'} ${edge}`;
-    return withPower(text, text, power, false);
-  }
-  const [above, below] = [upper - mean, lower - mean];
-  if (level < 0.7 && Math.abs(Math.abs(above / below) - 1) < 0.1) return meanAndError(mean, sd);
-  const {
-    digits: [value, ...offsets],
-    power,
-  } = roundTo(Math.max(0.1 * sd, Math.min(Math.abs(above), Math.abs(below))), mean, above, below);
-  const [plus, minus] = offsets.map((offset) => (offset.startsWith('-') ? offset : `+${offset}`));
-  return withPower(`${value} ${plus} ${minus}`, `${value}^{${plus}}_{${minus}}`, power, true);
-}
-
 export const parameterCell = (parameter: Pick<Constraint, 'name' | 'label'>): Cell => ({
   text: parameter.name,
   tex: texOf(parameter),
@@ -74,6 +22,31 @@ export const parameterCell = (parameter: Pick<Constraint, 'name' | 'label'>): Ce
 export const significant = (value: number | undefined, figures: number) =>
   Number.isFinite(value) ? `${+(value as number).toPrecision(figures)}` : '';
 
+/** What a parameter's limits do not show. */
+function remarksOn(own: Constraint): string[] {
+  if (own.fixed) return [];
+  const { name, missing, periodic, discrete, effectiveSize } = own;
+  const limits = own.limits.slice(0, 2).filter(({ type }) => type !== 'unconstrained');
+  const percent = (share: number) => `${+(100 * share).toFixed(1)}%`;
+  const inPieces = limits.filter(({ intervals }) => intervals);
+  const isOver = limits.some(
+    ({ level, share }) => share - level > Math.max(0.01, 2 * Math.sqrt((level * (1 - level)) / effectiveSize)),
+  );
+  const remarks = [
+    missing > 0 && `${name} has no value in ${missing} of the rows.`,
+    inPieces.length > 0 &&
+      `${name} has separate peaks, so its limits are in pieces at ${inPieces.map(({ level }) => percent(level)).join(' and ')}.`,
+    (discrete || isOver) &&
+      `${name} ${discrete ? 'takes only a few values' : 'has much of its weight on one value'}, so its limits hold ${limits.map(({ share }) => percent(share)).join(' and ')}.`,
+    !discrete &&
+      isDragged(own) &&
+      limits.some(({ type, intervals }) => type === 'two-tail' && !intervals) &&
+      `${name} has far rows that drag its mean and deviation, so its limits are about its median.`,
+    periodic && `${name} is periodic, and is summarised on its circle.`,
+  ];
+  return remarks.filter((remark) => typeof remark === 'string');
+}
+
 export function constraintsTable(constraints: readonly Constraint[], notes: string[] = []): TextTable {
   const hasBest = constraints.some(({ best }) => best !== undefined);
   const rows = constraints.map((own): Cell[] => {
@@ -81,7 +54,7 @@ export function constraintsTable(constraints: readonly Constraint[], notes: stri
       ? [Number.isFinite(own.mean) ? 'fixed' : 'no values', '']
       : own.limits.slice(0, 2).map((limit) => quoteLimit(own, limit));
     // The mean gets figures down to a ten-thousandth of the deviation.
-    const figures = own.fixed ? 7 : Math.min(12, Math.max(4, 5 + Math.floor(Math.log10(Math.abs(own.mean) / own.sd))));
+    const figures = own.fixed ? 7 : Math.min(16, Math.max(4, 5 + Math.floor(Math.log10(Math.abs(own.mean) / own.sd))));
     return [
       parameterCell(own),
       ...limits,
@@ -90,19 +63,19 @@ export function constraintsTable(constraints: readonly Constraint[], notes: stri
       ...(hasBest ? [significant(own.best, figures - 1)] : []),
     ];
   });
-  const missing = constraints
-    .filter((own) => own.missing && !own.fixed)
-    .map(({ name, missing: rowCount }) => `${name} has no value in ${rowCount} of the rows.`);
   return {
     header: ['Parameter', '68% limits', '95% limits', 'Mean', 'Deviation', ...(hasBest ? ['Best row'] : [])],
     rows,
-    notes: [...missing, ...notes],
+    notes: [...constraints.flatMap(remarksOn), ...notes],
   };
 }
 
+/** A number, alone or with its error. No spreadsheet has an operator ±. */
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?( ± [\d.]+)?$/i;
+
 /** A spreadsheet would run a cell that begins as a formula does. */
 function csvCell(text: string): string {
-  const inert = /^\s*[=+\-@]|^[\t\r]/.test(text) && !/^[-+\d.e ±()]+$/.test(text) ? `'${text}` : text;
+  const inert = /^\s*[=+\-@]|^[\t\r]/.test(text) && !NUMBER.test(text) ? `'${text}` : text;
   return /[",;\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
@@ -131,7 +104,7 @@ export const TABLE_FORMATS = {
     const line = (cells: Cell[]) => `${cells.map(texCell).join(' & ')} \\\\`;
     const comments = notes.map((note) => `% ${oneLine(note)}`);
     return [
-      '% Needs amsmath.',
+      `% Needs ${packagesFor([...header, ...rows.flat()].map(texCell).join()).join(', ')}.`,
       ...comments,
       `\\begin{tabular}{l${'c'.repeat(header.length - 1)}}`,
       '\\hline',

@@ -8,6 +8,8 @@ export interface Typeset {
   width: number;
   ascent: number;
   descent: number;
+  /** The LaTeX could not be read, and is shown as it was typed. */
+  failed?: boolean;
 }
 
 export type Typesetter = (tex: string) => Typeset;
@@ -37,7 +39,7 @@ export const loadTypesetter = once(async (): Promise<Typesetter> => {
     try {
       return render(tex);
     } catch {
-      return render(textTex(tex.replace(/[^ -~]/g, '?')));
+      return { ...render(textTex(tex.replace(/[^ -~]/g, '?'))), failed: true };
     }
   };
   const typeset = (tex: string): Typeset => {

@@ -2,7 +2,7 @@ import { Zip, ZipDeflate } from 'fflate';
 import type { Checkpoint } from '../job';
 import type { OutputFile } from './chains/write';
 import { prettyJson } from './documents';
-import { baseName, type FileSet, folderOf, memoryFile, readText, type SourceFile } from './files';
+import { baseName, type FileSet, folderOf, memoryFile, moved, readText, type SourceFile } from './files';
 import { parseWorkspace, pathsOf, type Workspace } from './workspace';
 
 /** An output file, readable as if it had been dropped. Its size is unknown. */
@@ -46,12 +46,6 @@ export async function zipFiles(
   zip.end();
   return pieces;
 }
-
-export const moved = (file: SourceFile, path: string): SourceFile => ({
-  path,
-  size: file.size,
-  chunks: (bytes) => file.chunks(bytes),
-});
 
 /** A saved workspace: its document, and a folder for each drop that is saved with it. */
 export function bundleFiles(workspace: Workspace, drops: ReadonlyMap<string, readonly SourceFile[]>): SourceFile[] {

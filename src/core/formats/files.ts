@@ -1,5 +1,6 @@
 import { fileError } from '../errors';
 import { LIMITS } from '../limits';
+import { assertReadable } from './signatures';
 
 /** A dropped file, a file on disk or an archive's entry. Paths use `/`. */
 export interface SourceFile {
@@ -17,6 +18,13 @@ export const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 /** With its closing slash, or empty. */
 export const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
 
+/** The folder above this one, with its closing slash. */
+export const parentOf = (folder: string) =>
+  /(^|(^|\/)\.\.\/)$/.test(folder) ? `${folder}../` : folderOf(folder.slice(0, -1));
+
+/** The path without its extension. */
+export const stemOf = (path: string) => path.replace(/\.[^./]*$/, '');
+
 export const decode = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
 
 export const splitLines = (text: string) => text.split(/\r\n|\r|\n/);
@@ -31,6 +39,21 @@ export function memoryFile(path: string, content: string | Uint8Array): SourceFi
     },
   };
 }
+
+export const moved = (file: SourceFile, path: string): SourceFile => ({
+  path,
+  size: file.size,
+  chunks: (bytes) => file.chunks(bytes),
+});
+
+/** Stands for a file that cannot be opened, so that it fails only whatever needs it. */
+export const unreadable = (path: string, error: unknown): SourceFile => ({
+  path,
+  size: 0,
+  chunks() {
+    throw error;
+  },
+});
 
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const result = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
@@ -60,15 +83,23 @@ export async function readBytes(file: SourceFile, enough = Infinity): Promise<Ui
   return joinBytes(parts);
 }
 
-export function assertText(path: string, text: string): void {
-  if (/^[^\0]{1,3}\0[^\0]\0/.test(text))
+/** The first lines of a file, as a file. */
+export async function firstLines(file: SourceFile, enough: number): Promise<SourceFile> {
+  const bytes = await readBytes(file, enough);
+  const end = bytes.length < enough ? bytes.length : Math.max(bytes.lastIndexOf(10), bytes.lastIndexOf(13)) + 1;
+  return memoryFile(file.path, bytes.subarray(0, end));
+}
+
+export function assertText(path: string, bytes: Uint8Array): void {
+  assertReadable(path, bytes);
+  if (/^[^\0]{1,3}\0[^\0]\0/.test(decode(bytes.subarray(0, 16))))
     throw fileError(path, 'is not UTF-8 text; if it is UTF-16 (“Unicode text”), save it again as UTF-8');
 }
 
 export async function readText(file: SourceFile): Promise<string> {
-  const text = decode(await readBytes(file));
-  assertText(file.path, text);
-  return text;
+  const bytes = await readBytes(file);
+  assertText(file.path, bytes);
+  return decode(bytes);
 }
 
 /** The files of one drop. `lookUp` finds a companion that was not listed, as the command line can. */

@@ -1,5 +1,5 @@
 import { MODEL_IDS } from '../cosmology/models';
-import { CHAIN_FORMATS, type ChainFormat } from './chains/source';
+import { AXES, CHAIN_FORMATS, type ChainFormat } from './chains/source';
 import { parseDocument } from './documents';
 import { validate } from './text/schema';
 import { z } from './text/zod';
@@ -20,6 +20,7 @@ const ChainSource = z.object({
   paths: texts.min(1),
   format,
   question: text.optional(),
+  axes: z.enum(AXES).optional(),
 });
 const FitSource = z.object({ kind: z.literal('fit'), name: text, path: text });
 const DataSource = z.object({
@@ -35,7 +36,7 @@ const ReadOptions = z.object({
   weight: z.object({ column: text, log: z.boolean().optional() }).nullish(),
   likelihood: z.object({ column: text, kind: z.enum(['minus-log', 'log', 'chi2']) }).nullish(),
   chain: z.object({ column: text }).nullish(),
-  axes: z.enum(['steps-first', 'walkers-first']).optional(),
+  axes: z.enum(AXES).optional(),
   group: text.optional(),
   every: z.number().int().positive().optional(),
   only: texts.optional(),
@@ -44,6 +45,7 @@ const ReadOptions = z.object({
 const RunSettings = z.object({
   burnIn: z.number().min(0).max(1).optional(),
   thin: z.number().int().positive().optional(),
+  leftOut: z.array(z.number().int().nonnegative()).optional(),
   edits: z
     .record(text, bounds.extend({ name: text.optional(), label: text.optional(), prior: gaussian.optional() }))
     .optional(),

@@ -1,4 +1,3 @@
-import type { Curve } from '../chains/marginal';
 import { count } from '../errors';
 import type { Panel } from './panel-distance';
 
@@ -9,9 +8,9 @@ export interface Verdict {
 }
 
 /** Whether the curve falls, between two peaks, below half of the lower one. Peaks under a tenth of the highest do not count. */
-export function hasTwoModes({ density }: Curve): boolean {
+export function hasTwoModes(profile: Float64Array): boolean {
   let [peak, valley] = [0, Infinity];
-  for (const value of density) {
+  for (const value of profile.filter((_, p) => p % 2)) {
     if (value > 0.1 && valley < 0.5 * Math.min(peak, value)) return true;
     if (value > peak) [peak, valley] = [value, value];
     else if (peak > 0.1) valley = Math.min(valley, value);

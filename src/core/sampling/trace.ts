@@ -1,5 +1,6 @@
 import { autocorrelationOf } from '../chains/autocorrelation';
 import { type ChainTable, chainOf, type Parameter } from '../chains/chain';
+import type { Convergence } from '../chains/convergence';
 import { gelmanRubin } from '../chains/gelman-rubin';
 import { momentsOf } from '../chains/moments';
 import { count } from '../errors';
@@ -48,9 +49,14 @@ export interface SamplingStatus extends Mixing {
   scale: number;
   stepDistance: number;
   goal: Mixing;
-  converged: boolean;
+  /** The goal, which may ask for less than convergence does. */
+  reached: boolean;
 }
 
-export function describeStatus({ steps, acceptance, rMinusOne, effectiveSize }: SamplingStatus): string {
-  return `${count(steps, 'step')}, ${Math.round(100 * acceptance)}% accepted; R − 1 = ${rMinusOne.toPrecision(2)}; ${count(Math.round(effectiveSize), 'effective sample')} of the slowest parameter.`;
+/** R − 1 and the effective size are the verdict's, in the parameters that the user sees and not the sampler's own. */
+export function describeStatus(
+  { steps, acceptance }: SamplingStatus,
+  { rMinusOne, effectiveSize }: Convergence,
+): string {
+  return `${count(steps, 'step')}, ${Math.round(100 * acceptance)}% accepted; R − 1 = ${rMinusOne?.toPrecision(2) ?? 'undefined'}; ${count(Math.round(effectiveSize), 'effective sample')} of the slowest parameter.`;
 }

@@ -2,8 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { exploreFigure } from '../../../src/core/analyses/views';
 import { STANDARD_LEVELS } from '../../../src/core/chains/contours';
 import { sceneOf } from '../../../src/core/figures/figure';
+import { meanAndError, quoteLimit } from '../../../src/core/figures/quoting';
 import { toSvg } from '../../../src/core/figures/svg';
-import { constraintsTable, meanAndError, quoteLimit, TABLE_FORMATS } from '../../../src/core/figures/tables';
+import { constraintsTable, TABLE_FORMATS } from '../../../src/core/figures/tables';
 import { quiet, simulated } from '../../support/core.js';
 import { DENSITIES } from '../../support/densities.js';
 

@@ -49,7 +49,7 @@ describe.each(['normal', 'metropolis'])('the %s sampler', (sampler) => {
   test('recovers a known target, and stops by itself', async () => {
     const sampling = start(20_000);
     await sampling.run(serialPool, quiet);
-    expect(sampling.status).toMatchObject({ converged: true });
+    expect(sampling.status).toMatchObject({ reached: true });
     expect(missOf(sampling.table())).toBeLessThan(0.04);
   });
 

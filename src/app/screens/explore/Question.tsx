@@ -1,19 +1,17 @@
-import type { ReadOptions } from '../../../core/formats/chains/source';
+import { type Axes, answersTo, type Layout } from '../../../core/formats/chains/source';
 import type { Item } from '../../../core/formats/workspace';
 import { changeItem } from '../../workspace/store';
 
-const LAYOUTS: [ReadOptions, string][] = [
-  [{ format: 'cosmomc' }, 'Weight, −ln posterior, then parameters (CosmoMC, GetDist)'],
-  [{ format: 'multinest' }, 'Weight, −2 ln L, then parameters (MultiNest, PolyChord)'],
-  [{ format: 'equal-weights' }, 'Parameters, then ln L (MultiNest’s equal weights)'],
-  [{ format: 'table' }, 'Every column is a parameter'],
-];
-const AXES: [ReadOptions, string][] = [
-  [{ axes: 'steps-first' }, 'Steps, walkers, parameters (emcee’s get_chain)'],
-  [{ axes: 'walkers-first' }, 'Walkers, steps, parameters'],
-];
+const ANSWERS: Record<Layout | Axes, string> = {
+  cosmomc: 'Weight, −ln posterior, then parameters (CosmoMC, GetDist)',
+  multinest: 'Weight, −2 ln L, then parameters (MultiNest, PolyChord)',
+  'equal-weights': 'Parameters, then ln L (MultiNest’s equal weights)',
+  table: 'Every column is a parameter',
+  'steps-first': 'Steps, walkers, parameters (emcee’s get_chain)',
+  'walkers-first': 'Walkers, steps, parameters',
+};
 
-/** Asks how to read a file that does not say. The likeliest answer is marked, and none is taken unasked. */
+/** Asks how to read a file that does not say. The likeliest answer comes first, and none is taken unasked. */
 export function Question({ item: { id, source } }: { item: Item }) {
   if (source.kind !== 'chain') return null;
   return (
@@ -22,17 +20,20 @@ export function Question({ item: { id, source } }: { item: Item }) {
       <p>
         {source.paths[0]}: {source.question}.
       </p>
-      {(source.format === 'npy' ? AXES : LAYOUTS).map(([read, text]) => (
-        <button
-          type="button"
-          key={text}
-          className={read.format === source.format ? 'primary' : undefined}
-          onClick={() => changeItem(id, { read })}
-        >
-          {text}
-          {read.format === source.format && ': likeliest'}
-        </button>
-      ))}
+      {answersTo(source).map((read, k) => {
+        const answer = 'axes' in read ? read.axes : read.format;
+        return (
+          <button
+            type="button"
+            key={answer}
+            className={k ? undefined : 'primary'}
+            onClick={() => changeItem(id, { read })}
+          >
+            {ANSWERS[answer]}
+            {k === 0 && ': likeliest'}
+          </button>
+        );
+      })}
     </section>
   );
 }

@@ -32,7 +32,7 @@ function Reading({ item, info }: { item: Item; info?: ChainInfo }) {
       {groups.length > 1 && (
         <Select
           label="Run"
-          value={read.group ?? (groups.includes('mcmc') ? 'mcmc' : groups[0])}
+          value={read.group ?? groups[0]}
           options={groups.map((name) => [name, name] as const)}
           onChange={(group) => set({ group })}
         />
@@ -171,6 +171,15 @@ export function RunSettings({ item, info }: { item: Item; info?: ChainInfo }) {
             value={settings.burnIn}
             placeholder={usual}
             onChange={(burnIn) => changeSettings(item, { burnIn })}
+          />
+        )}
+        {source.kind === 'chain' && (settings.leftOut || (info?.chains ?? 0) > 1) && (
+          <TextField
+            label="Leave out chains"
+            value={settings.leftOut?.join(', ') ?? ''}
+            placeholder="numbers, such as 2, 4"
+            check={(text) => (/^[\d\s,]*$/.test(text) ? undefined : 'Give the chains’ numbers.')}
+            onChange={(text) => changeSettings(item, { leftOut: text.match(/\d+/g)?.map(Number) })}
           />
         )}
         <Notices notices={info?.notices} />

@@ -99,11 +99,9 @@ export default function Sample() {
       )}
     </div>
   );
-  const settled = controller
-    ? `${progress?.stage ?? 'Starting'}…`
-    : status?.converged
-      ? 'Converged:'
-      : 'Stopped before converging:';
+  const verdict = frame?.verdict;
+  const stopped = status && !status.reached ? 'Stopped before its goal. ' : '';
+  const settled = controller ? `${progress?.stage ?? 'Starting'}…` : `${stopped}${verdict?.headline}:`;
   return (
     <Screen
       title="Sample"
@@ -113,8 +111,8 @@ export default function Sample() {
       status={
         <>
           {(controller ?? status) && (
-            <Verdict grade={!controller && status?.converged ? 'good' : 'marginal'}>
-              {settled} {status && describeStatus(status)}
+            <Verdict grade={controller || !verdict ? 'marginal' : verdict.grade}>
+              {settled} {status && verdict && describeStatus(status, verdict)}
             </Verdict>
           )}
           {tensions.value?.map((tension) => (

@@ -1,60 +1,123 @@
-import { FIRST_MULTIPOLE, SPECTRUM_TYPES, type Spectra } from '../../cosmology/emulator';
+import { FIRST_MULTIPOLE, SPECTRUM_TYPES } from '../../cosmology/emulator';
 import { fileError, info } from '../../errors';
 import { type Band, type Experiment, topHat } from '../../likelihoods/experiment';
 import { LIMITS } from '../../limits';
-import { at, column, diagonalMatrix, range, row } from '../../numerics/matrix';
-import { baseName, type SourceFile } from '../files';
-import { splitHeader } from '../text/dialect';
+import { column, diagonalMatrix, range } from '../../numerics/matrix';
+import { baseName, type SourceFile, stemOf } from '../files';
 import { assertBinCount } from '../text/matrices';
-import { readTable, type Table } from '../text/tables';
-import { byMultipole, identifier } from './windows';
+import { readTable } from '../text/tables';
+import { headingsOf } from './headings';
+import { identifier } from './windows';
 
-/** Lower case, without units, punctuation or blanks: “D_ell [uK^2]” becomes “dell”. */
-const plain = (name: string) =>
-  name
-    .toLowerCase()
-    .replace(/[([].*/, '')
-    .replaceAll('ℓ', 'l')
-    .replace(/[^a-z0-9]/g, '');
+const COLUMNS = {
+  lower: /^(l|ell)(min|lo|low|lower)$/,
+  upper: /^(l|ell)(max|hi|high|upper)$/,
+  centre: /^(l|ell)(eff)?$/,
+  power: /^(d(l|ell|b)?|power|bandpower)(tt|te|ee|bb)?$|^(tt|te|ee|bb)$/,
+  error: /^(err|sigma|sd|std|uncertainty)|err(or)?$|^-dd(l|ell)$/,
+  upwards: /^\+dd(l|ell)$/,
+};
 
-const COLUMNS = [
-  /^(l|ell)(min|lo|low|lower)$/,
-  /^(l|ell)(max|hi|high|upper)$/,
-  /^(d(l|ell|b)?|power|bandpower)(tt|te|ee|bb)?$|^(tt|te|ee|bb)$/,
-  /^(err|sigma|sd|std|uncertainty)|err(or)?$/,
-];
+const placeOf = (names: readonly string[], role: keyof typeof COLUMNS) =>
+  names.findIndex((name) => COLUMNS[role].test(name));
+const has = (names: readonly string[], ...roles: (keyof typeof COLUMNS)[]) =>
+  roles.every((role) => placeOf(names, role) >= 0);
 
-const namesIn = ({ preamble }: Pick<Table, 'preamble'>) =>
-  preamble.map((line) =>
-    splitHeader(line.replace(/\s*[([].*?[)\]]/g, ''), { delimiter: '', decimalComma: false }).map(plain),
+/** Bands are given by their range or, in Planck's published spectra, by their effective multipole. */
+const namesBands = (names: string[]) =>
+  names.length < 12 &&
+  (has(names, 'lower', 'upper', 'power') ||
+    has(names, 'lower', 'upper', 'error') ||
+    has(names, 'centre', 'power', 'upwards'));
+
+export const isBandTableHeader = (lines: string[]) => headingsOf({ preamble: lines }).some(namesBands);
+
+/** Σ ℓ(ℓ + 1) and Σ ℓ²(ℓ + 1), up to ℓ = n. */
+const weightBelow = (n: number) => (n * (n + 1) * (n + 2)) / 3;
+const momentBelow = (n: number) => (n * (n + 1) * (n + 2) * (3 * n + 1)) / 12;
+const weightIn = (first: number, last: number) => weightBelow(last) - weightBelow(first - 1);
+const effectiveIn = (first: number, last: number) =>
+  (momentBelow(last) - momentBelow(first - 1)) / weightIn(first, last);
+
+/** Planck's bins adjoin, and weight C_ℓ by ℓ(ℓ + 1). So their effective multipoles give their ends, if the first is known. */
+function planckBins(centres: Float64Array, start: number): [first: number, last: number][] | undefined {
+  const bins: [number, number][] = [];
+  for (let first = start; bins.length < centres.length; ) {
+    const centre = centres[bins.length];
+    let last = first;
+    while (effectiveIn(first, last) < centre - 0.02 && last < LIMITS.multipole) last++;
+    if (!(Math.abs(effectiveIn(first, last) - centre) < 0.02)) return undefined;
+    bins.push([first, last]);
+    first = last + 1;
+  }
+  return bins;
+}
+
+function windowsAround(path: string, centres: Float64Array): Float64Array[] {
+  for (const start of range(FIRST_MULTIPOLE, Math.min(LIMITS.multipole, Math.floor(centres[0] + 1.02))).reverse()) {
+    const windows = planckBins(centres, start)?.map(([first, last], b) => {
+      // The bin's C_ℓ is quoted as D_ℓ at its effective multipole.
+      const height = (centres[b] * (centres[b] + 1)) / weightIn(first, last);
+      return topHat(first, last).map((weight) => weight && height);
+    });
+    if (windows) return windows;
+  }
+  throw fileError(
+    path,
+    'its multipoles are not those of Planck’s bins. Give each band’s range, in the columns lmin and lmax',
   );
+}
 
-const hasRange = (names: string[]) => COLUMNS.slice(0, 2).every((pattern) => names.some((name) => pattern.test(name)));
+function topHats(path: string, lower: Float64Array, upper: Float64Array): Float64Array[] {
+  return Array.from(lower, (low, i) => {
+    const [first, last] = [Math.ceil(low), Math.floor(upper[i])];
+    if (!(last >= Math.max(first, FIRST_MULTIPOLE) && last <= LIMITS.multipole))
+      throw fileError(path, `row ${i + 1} needs lmin ≤ lmax, between 2 and ${LIMITS.multipole}`);
+    return topHat(first, last);
+  });
+}
 
-export const isBandTableHeader = (lines: string[]) => namesIn({ preamble: lines }).some(hasRange);
-
-/** A table of ℓ range, D_ℓ and error, as independent Gaussian top hats. */
+/** A table of bands, D_ℓ and error, as independent Gaussians. */
 export async function readBandTable(file: SourceFile): Promise<Experiment> {
   const { path } = file;
-  const table = await readTable(file);
+  const table = await readTable(file, { remarks: true });
   assertBinCount(path, table.rows);
-  const names = namesIn(table).findLast(hasRange);
-  const indices = names ? COLUMNS.map((pattern) => names.findIndex((name) => pattern.test(name))) : [0, 1, 2, 3];
-  if (indices.includes(-1) || (names?.length ?? 4) !== table.cols)
+  const names = headingsOf(table).findLast(namesBands) ?? [];
+  if (!has(names, 'power', 'error') || names.length !== table.cols)
     throw fileError(path, 'needs the columns lmin, lmax, Dl and error');
-  const type = SPECTRUM_TYPES.find((own) => names?.[indices[2]].endsWith(own.toLowerCase())) ?? 'TT';
-  const bands = range(0, table.rows).map((i): Band => {
-    const [low, high, value, error] = indices.map((k) => at(table, i, k));
-    const [first, last] = [Math.ceil(low), Math.floor(high)];
-    if (!(last >= Math.max(first, FIRST_MULTIPOLE) && last <= LIMITS.multipole && error > 0)) {
-      throw fileError(path, `row ${i + 1} needs lmin ≤ lmax, between 2 and ${LIMITS.multipole}, and a positive error`);
-    }
-    return { type, value, error, offset: Number.NaN, beamError: 0, windows: [[type, topHat(first, last)]] };
-  });
-  const title = baseName(path).replace(/\.[^.]*$/, '');
+  const values = (role: keyof typeof COLUMNS) => column(table, placeOf(names, role));
+  const ranged = has(names, 'lower', 'upper');
+  const windows = ranged ? topHats(path, values('lower'), values('upper')) : windowsAround(path, values('centre'));
+  const [powers, downwards] = [values('power'), values('error')];
+  const upwards = has(names, 'upwards') ? values('upwards') : downwards;
+  const errors = downwards.map((error, i) => (error + upwards[i]) / 2);
+  if (errors.some((error) => !(error > 0)))
+    throw fileError(path, `row ${errors.findIndex((error) => !(error > 0)) + 1} needs a positive error`);
+
+  const title = baseName(stemOf(path));
+  const inName = ranged ? undefined : /(?<![a-z])(TT|TE|EE|BB|EB|TB)(?![a-z])/i.exec(title)?.[1].toUpperCase();
+  const stated =
+    SPECTRUM_TYPES.find((own) => names[placeOf(names, 'power')].endsWith(own.toLowerCase())) ?? inName ?? 'TT';
+  const type = SPECTRUM_TYPES.find((own) => own === stated);
+  if (!type) throw fileError(path, `holds ${stated}, which no model here predicts`);
+  if (type === 'TT' && powers.some((power, i) => power < -5 * errors[i]))
+    throw fileError(path, 'has negative band powers, so it is not TT. Head their column TE');
+  const bands = windows.map(
+    (window, i): Band => ({
+      type,
+      value: powers[i],
+      error: errors[i],
+      offset: Number.NaN,
+      beamError: 0,
+      windows: [[type, window]],
+    }),
+  );
+  const uneven = upwards.some((error, i) => error !== downwards[i])
+    ? ' Unequal upper and lower errors are averaged.'
+    : '';
   const notices = [
     info(
-      `${title}: read as ${type} D_ℓ in μK², in top hats with independent Gaussian errors and no calibration error.`,
+      `${title}: read as ${type} D_ℓ in μK², in ${ranged ? 'top hats' : 'Planck’s bins'} with independent Gaussian errors and no calibration error.${uneven}`,
     ),
   ];
   return {
@@ -62,25 +125,8 @@ export async function readBandTable(file: SourceFile): Promise<Experiment> {
     name: identifier(title),
     title,
     bands,
-    covariance: diagonalMatrix(bands.map(({ error }) => error ** 2)),
+    covariance: diagonalMatrix(errors.map((error) => error ** 2)),
     calibrationError: 0,
     notices,
   };
-}
-
-/** Rows of ℓ and D_ℓ in μK²: TT, TE, EE, BB, or in the order that a header names them. */
-export async function readSpectra(file: SourceFile): Promise<Spectra> {
-  const table = await readTable(file);
-  const ells = column(table, 0);
-  const gap = ells.findIndex((ell, i) => (i ? ell !== ells[i - 1] + 1 : ell > FIRST_MULTIPOLE));
-  if (gap >= 0)
-    throw fileError(file.path, `row ${gap + 1} has ℓ = ${ells[gap]}; a spectrum lists every multipole from 2`);
-  const columns = byMultipole(file.path, table);
-  const header = namesIn(table).findLast(
-    (names) => names.length === table.cols && names.slice(1).every((name) => /^(dl|dell)?[tebp]{2}$/.test(name)),
-  );
-  const names = header?.slice(1).map((name) => name.slice(-2).toUpperCase()) ?? SPECTRUM_TYPES.slice(0, columns.rows);
-  return Object.fromEntries(
-    SPECTRUM_TYPES.filter((type) => names.includes(type)).map((type) => [type, row(columns, names.indexOf(type))]),
-  );
 }

@@ -29,8 +29,8 @@ export interface ModuleContext {
   blocks: Block[];
   frequencies: Frequencies;
   hints: Map<string, NuisanceHint>;
-  /** Earlier foregrounds, by module name, for a later one that correlates them. */
-  foregrounds: Map<string, Foreground>;
+  /** Earlier foregrounds, the first of each module, for a later one that correlates them. */
+  foregrounds: Map<string, Foreground & { spectra: readonly string[] }>;
 }
 
 type WithoutLabel<T> = T extends unknown ? Omit<T, 'label'> : never;
@@ -71,7 +71,7 @@ function add(
 }
 
 function addForeground(names: readonly string[], context: ModuleContext, name: string, foreground: Foreground): Built {
-  context.foregrounds.set(name, foreground);
+  if (!context.foregrounds.has(name)) context.foregrounds.set(name, { ...foreground, spectra: names });
   return add(names, context, foreground.shape, ({ bands }) => crossPower(foreground, bands));
 }
 
@@ -194,7 +194,8 @@ export const MODULES = new Map<string, Builder>(
           context.hints.set(linked.amplitude, { lower: 0, start: 1 });
           return linked;
         });
-        const built = add(entry.affected_specs, context, geometricMean(cib.shape, tsz.shape), ({ bands }) =>
+        const spectra = entry.affected_specs.filter((own) => cib.spectra.includes(own) && tsz.spectra.includes(own));
+        const built = add(spectra, context, geometricMean(cib.shape, tsz.shape), ({ bands }) =>
           tszCibAmplitude(entry.amp_param, cib, tsz, bands),
         );
         return { ...built, needs: [cib.amplitude, tsz.amplitude] };
@@ -214,7 +215,6 @@ export const MODULES = new Map<string, Builder>(
       {
         spec_param_dict: z.record(text, z.array(text)),
         inverse_calibration: z.boolean().default(false),
-        operation_hint: z.literal('multiplicative').optional(),
       },
       ({ spec_param_dict: names, inverse_calibration: inverse }, context) =>
         multiply(context, Object.values(names).flat(), ({ name }) =>

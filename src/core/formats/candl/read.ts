@@ -9,7 +9,7 @@ import type { Prior } from '../../likelihoods/prior';
 import { applyHints } from '../../likelihoods/selection';
 import { diagonalMatrix, fromRows, type Matrix, range, row, scaled, sum } from '../../numerics/matrix';
 import { byMultipole } from '../bandpowers/windows';
-import { baseName, type FileSet, type SourceFile } from '../files';
+import { baseName, type FileSet, folderOf, type SourceFile } from '../files';
 import { assertBinCount, positiveFactor, readCovariance, readNumbers, readSymmetric } from '../text/matrices';
 import { validate } from '../text/schema';
 import { readYaml } from '../text/settings';
@@ -126,27 +126,40 @@ const readableName = (module: string) =>
     .replace(/Template|Foreground|GeometricMean|Power|Correction/g, '')
     .replace(/([a-z]{2}|CIB|SZ)(?=[A-Z][a-z]|tSZ)/g, '$1 ');
 
-async function readSteps(description: Description, context: ModuleContext): Promise<Step[]> {
+/** A list of modules in a file of its own. The files that they name lie in its folder. */
+async function readBlock(path: string, set: FileSet, name: string) {
+  const file = set.requireBeside(path, name);
+  const placed = ([key, value]: [string, unknown]) =>
+    [key, key.includes('file') && typeof value === 'string' ? folderOf(name) + value : value] as const;
+  return validate(entries, await readYaml(file), file.path).map((entry) =>
+    Object.fromEntries(Object.entries(entry).map(placed)),
+  );
+}
+
+async function readSteps(description: Description, context: ModuleContext, notices: Notice[]): Promise<Step[]> {
   const { path, set } = context;
   const ignored = description.force_ignore_transformations?.flatMap((names) => names.split(', ')) ?? [];
+  const modules: Record<string, unknown>[] = [];
+  for (const item of description.data_model ?? [])
+    modules.push(...(typeof item.Block === 'string' ? await readBlock(path, set, item.Block) : [item]));
   const steps: Step[] = [];
-  for (const item of description.data_model ?? []) {
-    const block = typeof item.Block === 'string' && set.requireBeside(path, item.Block);
-    for (const { Module, descriptor, ...entry } of block
-      ? validate(entries, await readYaml(block), block.path)
-      : [item]) {
-      const name = String(Module);
-      const className = name.replace(/^common\./, '');
-      const label = typeof descriptor === 'string' ? descriptor : readableName(className);
-      if (ignored.includes(label)) continue;
-      const build = MODULES.get(className);
-      if (!build) throw fileError(path, `the module ${name} is not supported`);
-      steps.push({ ...(await build(entry, context, name)), label });
-    }
+  // operation_hint only tells candl's plots how to show a module.
+  for (const { Module, descriptor, operation_hint: _, ...entry } of modules) {
+    if (typeof descriptor === 'string' && ignored.includes(descriptor)) continue;
+    const name = String(Module);
+    const className = name.replace(/^common\./, '');
+    const build = MODULES.get(className);
+    if (!build) throw fileError(path, `the module ${name} is not supported`);
+    const label = typeof descriptor === 'string' ? descriptor : readableName(className);
+    steps.push({ ...(await build(entry, context, name)), label });
   }
-  const unmatched = ignored.find((label) => !JSON.stringify(description.data_model).includes(label));
-  if (unmatched)
-    throw fileError(path, `force_ignore_transformations names “${unmatched}”, which is no module’s descriptor`);
+  for (const label of ignored.filter((own) => !modules.some(({ descriptor }) => descriptor === own))) {
+    notices.push(
+      warning(
+        `${path}: force_ignore_transformations names “${label}”, which is no module’s descriptor. As in candl, nothing is left out for it.`,
+      ),
+    );
+  }
   return steps;
 }
 
@@ -179,7 +192,7 @@ async function selected(
   whole: BandPowers,
   selection: Description['data_selection'],
 ): Promise<BandPowers> {
-  if (!selection || selection === 'none') return whole;
+  if (!selection || (typeof selection === 'string' && /^none$/i.test(selection))) return whole;
   const size = whole.noise.data.length;
   let items: ArrayLike<string | number | boolean> = typeof selection === 'string' ? [selection] : selection;
   if (typeof selection === 'string' && !selection.includes(' '))
@@ -210,8 +223,6 @@ export async function readCandl(
     throw fileError(path, `the likelihood form ${form} is not supported`);
   if (form !== 'gaussian' && !description.beam_correlation_file)
     throw fileError(path, `${form} needs a beam_correlation_file`);
-  if (form !== 'gaussian' && description.hartlap_correction)
-    throw fileError(path, `hartlap_correction is not supported with ${form}`);
   const [dataFile, covarianceFile] = [description.band_power_file, description.covariance_file].map((name) =>
     set.requireBeside(path, name),
   );
@@ -226,7 +237,8 @@ export async function readCandl(
 
   const blocks = await readBlocks(path, set, description, checkpoint);
   const context: ModuleContext = { path, set, blocks, frequencies, hints: new Map(), foregrounds: new Map() };
-  const steps = await readSteps(description, context);
+  const notices: Notice[] = [];
+  const steps = await readSteps(description, context, notices);
   const size = sum(blocks.map(({ ells }) => ells.length));
   const powers = await readNumbers(dataFile, size);
   const covariance = await shared(covarianceFile, () => readCovariance(covarianceFile, size, checkpoint), size);
@@ -235,7 +247,6 @@ export async function readCandl(
   if (beamFile)
     positiveFactor(`${covarianceFile.path} with ${baseName(beamFile.path)}`, covarianceAt(noise, powers.data));
 
-  const notices: Notice[] = [];
   const marked = (pattern: RegExp) =>
     [powers, covariance, beam].some((table) => table?.preamble.some((line) => pattern.test(line)));
   if (marked(/STAND-IN/i))
@@ -262,5 +273,9 @@ export async function readCandl(
   const { N_sims: simulations } = description.hartlap_correction;
   const factor = (simulations - result.noise.data.length - 2) / (simulations - 1);
   if (!(factor > 0)) throw fileError(path, 'hartlap_correction has too few simulations for this many bins');
-  return { ...result, noise: { ...result.noise, covariance: scaled(result.noise.covariance, 1 / factor) } };
+  const { data, covariance: kept, beam: keptBeam } = result.noise;
+  return {
+    ...result,
+    noise: { data, covariance: scaled(kept, 1 / factor), beam: keptBeam && scaled(keptBeam, 1 / factor) },
+  };
 }

@@ -66,10 +66,16 @@ function priorEntry({ quantities, centre, covariance }: Prior, file: string) {
 }
 
 export const LITE_DESCRIPTION = 'lite.yaml';
+export const LITE_MARK = 'CMB-only band powers, reconstructed by normalite.';
+
+/** Names that `candlFiles` may give. */
+export const isLiteFile = (name: string) =>
+  name === LITE_DESCRIPTION ||
+  /^((band_powers|covariance|prior_covariance_\d+)\.txt|windows\/\w\w_lxl_window_functions\.txt)$/.test(name);
 
 /** A lite likelihood as a folder that candl loads. Its warnings head the band powers, where our reader finds them again. */
 export function candlFiles({ name, blocks, steps, noise, priors, notices }: BandPowers): OutputFile[] {
-  const remarks = ['CMB-only band powers, reconstructed by normalite.', ...notices.map(({ text }) => text)]
+  const remarks = [LITE_MARK, ...notices.map(({ text }) => text)]
     .map((text) => `# ${text.replace(/[^ -~]+/g, ' ')}\n`)
     .join('');
   const written = priors.map((prior, k) => priorEntry(prior, `prior_covariance_${k + 1}.txt`));

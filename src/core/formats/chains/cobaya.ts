@@ -1,25 +1,17 @@
 import { type Parameter, parameter } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
 import { noBurnIn, RAW_MCMC } from '../../chains/run';
-import { fileError, info, warning } from '../../errors';
-import { extent } from '../../numerics/matrix';
-import { baseName } from '../files';
+import { fileError, warning } from '../../errors';
+import { baseName, type FileSet } from '../files';
 import { headerOf } from '../text/columns';
 import { parseNumber } from '../text/decimal';
-import { readYaml } from '../text/settings';
-import { readSamplerOutput } from './rows';
+import { field, readYaml } from '../text/settings';
+import { looksNested } from './getdist';
+import { cool, numberChains, readSamplerOutput } from './rows';
 import type { ChainReader } from './source';
 
 export const isCobayaHeader = ([first, second]: string[]) =>
   /^weight$/i.test(first) && /^minuslogpost$/i.test(second ?? '');
-
-/** Cobaya's YAML is loosely typed, and most of it does not concern us. */
-function field(node: unknown, ...keys: (string | number)[]): unknown {
-  return keys.reduce(
-    (inner, key) => (inner && Object.hasOwn(inner, key) ? (inner as Record<string, unknown>)[key] : undefined),
-    node,
-  );
-}
 
 const numberIn = (value: unknown) =>
   typeof value === 'number' ? value : typeof value === 'string' ? parseNumber(value) : undefined;
@@ -67,6 +59,34 @@ function describe(name: string, entry: unknown, known: boolean): Parameter {
   });
 }
 
+/** An output that is a folder has no prefix, and so no dot after it. */
+const fileOf = (root: string, name: string) => (/(^|\/)$/.test(root) ? root + name : `${root}.${name}`);
+
+/** The run's settings, the fullest first. Post-processing writes `post` and `sampler` to its input file alone. */
+async function settingsOf(set: FileSet, root: string): Promise<unknown[]> {
+  const read = async (...paths: string[]) => {
+    const file = paths.map((path) => set.find(path)).find(Boolean);
+    return file && readYaml(file);
+  };
+  return [
+    await read(fileOf(root, 'updated.yaml'), fileOf(root, 'updated.yml'), `${root}__full.yaml`),
+    await read(fileOf(root, 'input.yaml'), fileOf(root, 'input.yml'), `${root}__input.yaml`),
+  ];
+}
+
+/** The roots that a post-processed run descends from, nearest first. */
+function ancestorsOf(root: string): string[] {
+  const parent = /^(.*)(?:\.|^|(?<=\/))post\.[^/]+$/.exec(root)?.[1];
+  return parent === undefined ? [] : [parent, ...ancestorsOf(parent)];
+}
+
+function samplerKind(samplers: unknown): 'mcmc' | 'nested' | undefined {
+  const [name] = Object.keys(samplers ?? {});
+  if (name === undefined) return undefined;
+  const type = field(samplers, name, 'sampler_type') ?? (/polychord|nest|nautilus/i.test(name) ? 'nested' : 'mcmc');
+  return type === 'nested' ? 'nested' : 'mcmc';
+}
+
 export const readCobaya: ChainReader = async (reading) => {
   const {
     set,
@@ -77,44 +97,48 @@ export const readCobaya: ChainReader = async (reading) => {
   const names = headerOf(text, isCobayaHeader)?.slice(2);
   if (!names) throw fileError(files[0].path, 'has no header beginning “# weight minuslogpost”');
   const [weights, minusLogPosterior, ...columns] = text.columns;
-  const { notices, lengths } = text;
-  const yaml = ['.updated.yaml', '.updated.yml', '__full.yaml'].map((suffix) => set.find(root + suffix)).find(Boolean);
-  const settings = yaml && (await readYaml(yaml));
-  if (!yaml) {
+  const { notices, lengths, scans } = text;
+  const [updated, input] = await settingsOf(set, root);
+  if (!updated) {
     notices.push(
       warning(
-        `${baseName(root)}.updated.yaml is missing, so bounds, labels and which parameters are derived are unknown.`,
+        `${baseName(fileOf(root, 'updated.yaml'))} is missing, so bounds, labels and which parameters are derived ${input ? 'are known only as far as the input file states them' : 'are unknown'}.`,
       ),
     );
   }
+  const settings = updated ?? input;
   const entryOf = (name: string) => field(settings, 'post', 'add', 'params', name) ?? field(settings, 'params', name);
   const parameters = identify(
-    names.map((name) => describe(name, entryOf(name), Boolean(yaml))),
+    names.map((name) => describe(name, entryOf(name), Boolean(updated) || entryOf(name) !== undefined)),
     'camb',
     'class',
   );
 
-  const post = field(settings, 'post');
-  const nested = field(settings, 'sampler', 'polychord') !== undefined;
-  const temperature = yaml
-    ? (numberIn(field(settings, 'sampler', 'mcmc', 'temperature')) ?? 1)
-    : temperatureOf(names, columns, minusLogPosterior);
-  if (!post && temperature !== 1) {
-    const least = extent(minusLogPosterior)[0];
-    for (let i = 0; i < weights.length; i++) {
-      weights[i] *= Math.exp(-(temperature - 1) * (minusLogPosterior[i] - least));
-      minusLogPosterior[i] *= temperature;
-    }
-    notices.push(info(`The run was heated to T = ${temperature}; its weights are corrected to T = 1.`));
+  const ancestors = ancestorsOf(root);
+  const lineage = [updated, input];
+  for (const ancestor of ancestors) lineage.push(...(await settingsOf(set, ancestor)));
+  const stated = (key: string) => lineage.map((own) => field(own, key)).filter(Boolean);
+  const [[samplers], posts] = [stated('sampler'), stated('post')];
+  const sampler = samplerKind(samplers) ?? (looksNested(weights, minusLogPosterior) ? 'nested' : 'mcmc');
+  // Post-processing cools a run.
+  if (posts.length === 0 && ancestors.length === 0) {
+    const heat = numberIn(field(samplers, Object.keys(samplers ?? {})[0], 'temperature'));
+    notices.push(
+      ...cool(weights, minusLogPosterior, heat ?? (settings ? 1 : temperatureOf(names, columns, minusLogPosterior))),
+    );
   }
   let burnIn = RAW_MCMC;
-  if (nested) burnIn = noBurnIn('these are nested samples');
-  else if (numberIn(field(post, 'skip'))) burnIn = noBurnIn('post-processing has removed it');
-  return {
-    table: { parameters, columns, weights, minusLogPosterior, lengths, sampler: nested ? 'nested' : 'mcmc' },
-    burnIn,
-    notices,
-  };
+  if (sampler === 'nested') burnIn = noBurnIn('these are nested samples');
+  else if (posts.some((post) => numberIn(field(post, 'skip')))) burnIn = noBurnIn('post-processing has removed it');
+  else if (ancestors.length && posts.length === 0) {
+    notices.push(
+      warning(
+        `${baseName(fileOf(root, 'input.yaml'))} is missing, so it is unknown whether post-processing has removed the burn-in.`,
+      ),
+    );
+  }
+  const numbers = numberChains(scans, notices);
+  return { table: { parameters, columns, weights, minusLogPosterior, lengths, numbers, sampler }, burnIn, notices };
 };
 
 /** Without the YAML, the rows tell: the second column is (minuslogprior + chi2 / 2) / T. */

@@ -1,37 +1,104 @@
-import { type ChainTable, type Parameter, parameter, segments } from '../../chains/chain';
+import { greatest, rollup } from 'd3-array';
+import { type ChainTable, isMarkov, type Parameter, parameter, type Sampler, segments } from '../../chains/chain';
+import { latticeOf } from '../../chains/grid';
 import { identify } from '../../chains/quantities';
 import { noBurnIn, RAW_MCMC } from '../../chains/run';
-import { count, fileError, info, warning } from '../../errors';
-import { range } from '../../numerics/matrix';
+import { count, fileError, info, type Notice, warning } from '../../errors';
+import { range, sum, vector } from '../../numerics/matrix';
 import { headerOf } from '../text/columns';
 import { parseNumber } from '../text/decimal';
-import { fromLogWeights, readSamplerOutput, regroup, scaleInPlace, separateWalkers, unitWeights } from './rows';
+import type { TableScanner } from '../text/scanner';
+import { isCosmosisHeader, priorsIn, statedIn } from './cosmosis-header';
+import { gridRun, isWholeGrid } from './grid';
+import {
+  evidenceNotices,
+  fromLogWeights,
+  numberChains,
+  readSamplerOutput,
+  regroup,
+  scaleInPlace,
+  separateWalkers,
+} from './rows';
 import type { ChainReader } from './source';
 
-export const isCosmosisHeader = (names: string[]) => names.length > 1 && /^\w+--\S+$/.test(names[0]);
+const SAMPLERS: [RegExp, Sampler][] = [
+  [/^(multinest|polychord|nautilus|dynesty)$/, 'nested'],
+  [/^(emcee|zeus|kombine)$/, 'ensemble'],
+  [/^(importance|pmc|pocomc|poco|apriori|abc)$/, 'independent'],
+  [/^(grid|snake)$/, 'grid'],
+];
+/** These leave earlier dumps or iterations in the file. */
+const SUPERSEDING = /^(multinest|polychord|pmc)$/;
 
-const NESTED = /^(multinest|polychord|nautilus|dynesty)$/;
-const DUMPS = /^(multinest|polychord)$/;
-const ENSEMBLES = /^(emcee|zeus|kombine)$/;
-const WEIGHTED = /^(importance|pmc|pocomc|poco|apriori)$/;
-const NOT_SAMPLES = /^(grid|star|snake|list|test|maxlike|minuit|fisher|gridmax)$/;
+export function assertSamples(path: string, sampler: string): void {
+  if (/^(star|list|test|p?maxlike|minuit|fisher|gridmax)$/i.test(sampler))
+    throw fileError(path, `comes from the ${sampler} sampler, whose rows are not posterior samples`);
+}
 
-/** Bounds from the copy of the values file in the header, by lower-case name. */
-function boundsIn(preamble: readonly string[]): Map<string, Partial<Parameter>> {
-  const bounds = new Map<string, Partial<Parameter>>();
-  const [start, end] = ['START', 'END'].map((mark) =>
-    preamble.findIndex((line) => line.includes(`${mark}_OF_VALUES_INI`)),
-  );
-  let section = '';
-  for (const line of start < 0 ? [] : preamble.slice(start + 1, end)) {
-    section = /^##\s*\[(.+)\]/.exec(line)?.[1] ?? section;
-    const [, name, text] = /^##\s*([^\s=;#]+)\s*=([^;#]*)/.exec(line) ?? [];
-    const values = text?.trim().split(/\s+/).map(parseNumber) ?? [];
-    if (values.length === 3 && values.every(Number.isFinite)) {
-      bounds.set(`${section}--${name}`.toLowerCase(), { lower: values[0], upper: values[2] });
-    }
-  }
-  return bounds;
+const stated = ({ preamble, comments }: TableScanner, key: string) =>
+  statedIn([...preamble, ...comments.map(({ text }) => text)], key);
+
+/** Every column of this name. Importance sampling copies its parent's, so the last is the run's own. */
+type Named = (name: string) => Float64Array[];
+
+/** The columns that add up to ln weight. None if the rows count equally. */
+function logWeightTerms(sampler: string, named: Named): Float64Array[] {
+  // Draws from the prior are weighted by the likelihood alone.
+  if (sampler === 'apriori')
+    return named('post').length
+      ? [...named('post'), ...named('prior').map((prior) => prior.map((value) => -value))]
+      : named('like');
+  // A `weight` column beside `log_weight` says the same thing twice.
+  const factors = [...(named('log_weight').length ? [] : named('weight')), ...named('old_weight')];
+  return [...named('log_weight'), ...named('old_log_weight'), ...factors.map((weights) => weights.map(Math.log))];
+}
+
+function weightsOf(terms: readonly Float64Array[], rows: number, notices: Notice[]): Float64Array {
+  const logWeights = vector(rows, (i) => terms.reduce((total, term) => total + term[i], 0));
+  const failed = logWeights.filter((value) => !(value < Infinity)).length;
+  if (failed) notices.push(info(`${count(failed, 'row')} at which the pipeline failed have no weight.`));
+  return fromLogWeights(logWeights.map((value) => (value < Infinity ? value : -Infinity)));
+}
+
+const ROWS_SEARCHED = 50_000;
+
+/** A rejected step repeats a row, as many rows later as there are walkers. */
+function walkersIn(values: Float64Array): number {
+  const lastAt = new Map<number, number>();
+  const gaps: number[] = [];
+  values.subarray(0, ROWS_SEARCHED).forEach((value, row) => {
+    if (lastAt.has(value)) gaps.push(row - (lastAt.get(value) as number));
+    lastAt.set(value, row);
+  });
+  const [gap = 1, times = 0] =
+    greatest(
+      rollup(gaps, ({ length }) => length, Number),
+      ([, found]) => found,
+    ) ?? [];
+  return times > gaps.length / 2 ? gap : 1;
+}
+
+function parametersOf(names: readonly string[], scan: TableScanner): Parameter[] {
+  const priorOf = priorsIn(scan.preamble);
+  const varied = Number(stated(scan, 'n_varied') ?? Infinity);
+  const seen = new Set<string>();
+  return names.map((given, k) => {
+    // Importance sampling also keeps its parent's value of a derived parameter.
+    let name = given;
+    while (seen.has(name.toLowerCase())) name += '_old';
+    seen.add(name.toLowerCase());
+    return parameter(name, k < varied ? priorOf(name) : { derived: true });
+  });
+}
+
+function withoutSuperseded(table: ChainTable, scans: readonly TableScanner[], stride: number, notices: Notice[]) {
+  const finals = scans.map((scan) => Math.floor(Number(stated(scan, 'nsample') ?? Infinity) / stride));
+  if (finals.includes(Infinity))
+    notices.push(warning('There is no #nsample line, so the run may be unfinished and may hold superseded rows.'));
+  const chains = segments(table.lengths).map(([start, end], c) => range(Math.max(start, end - finals[c]), end));
+  const dropped = table.weights.length - sum(chains.map(({ length }) => length));
+  if (dropped) notices.push(info(`${count(dropped, 'row')} from earlier stages left out, as #nsample says.`));
+  return regroup(table, chains);
 }
 
 export const readCosmosis: ChainReader = async (reading) => {
@@ -40,75 +107,53 @@ export const readCosmosis: ChainReader = async (reading) => {
   const names = headerOf(text, isCosmosisHeader);
   if (!names) throw fileError(path, 'has no header of names shaped section--name');
   const { notices, lengths, scans } = text;
-  const stated = (key: string, scan = scans[0]) =>
-    [...scan.preamble, ...scan.comments.map((comment) => comment.text)]
-      .findLast((line) => line.startsWith(`#${key}=`))
-      ?.slice(key.length + 2)
-      .match(/^[^\s,;]*/)?.[0];
-  const own = (name: string): Float64Array | undefined =>
-    text.columns[names.findIndex((other) => other.toLowerCase() === name)];
-  const sampler = stated('sampler')?.toLowerCase() ?? '';
-  if (NOT_SAMPLES.test(sampler))
-    throw fileError(path, `comes from the ${sampler} sampler, whose rows are not posterior samples`);
+  const named: Named = (name) => text.columns.filter((_, k) => names[k].toLowerCase() === name);
+  const sampler = stated(scans[0], 'sampler')?.toLowerCase() ?? '';
+  assertSamples(path, sampler);
 
   const rows = text.columns[0].length;
-  const logWeights = [own('log_weight'), own('old_log_weight')].filter((column) => column !== undefined);
-  const weights = logWeights.length
-    ? fromLogWeights(logWeights[0].map((value, i) => value + (logWeights[1]?.[i] ?? 0)))
-    : unitWeights(rows);
-  // A `weight` column beside `log_weight` says the same thing twice.
-  const factors = [
-    own('log_weight') ? undefined : own('weight'),
-    own('old_log_weight') ? undefined : own('old_weight'),
-  ];
-  for (const factor of factors) if (factor) for (let i = 0; i < rows; i++) weights[i] *= factor[i];
-
-  const bounds = boundsIn(scans[0].preamble);
-  const varied = Number(stated('n_varied') ?? Infinity);
+  const terms = logWeightTerms(sampler, named);
   const indices = range(0, names.length).filter((k) => names[k].includes('--'));
-  const parameters = indices.map((k) =>
-    parameter(names[k], { derived: k >= varied, ...(k < varied && bounds.get(names[k].toLowerCase())) }),
-  );
-  const logPosterior = own('post') ?? own('like');
-  const weighted = logWeights.length > 0 || own('weight') !== undefined;
+  const logPosterior = named('post').at(-1) ?? named('like').at(-1);
   let table: ChainTable = {
-    parameters: identify(parameters, 'cosmosis'),
+    parameters: identify(
+      parametersOf(
+        indices.map((k) => names[k]),
+        scans[0],
+      ),
+      'cosmosis',
+    ),
     columns: indices.map((k) => text.columns[k]),
-    weights,
+    weights: weightsOf(terms, rows, notices),
     minusLogPosterior: logPosterior && scaleInPlace(logPosterior, -1),
     lengths,
-    sampler: NESTED.test(sampler)
-      ? 'nested'
-      : WEIGHTED.test(sampler) || (!sampler && weighted)
-        ? 'independent'
-        : 'mcmc',
+    numbers: numberChains(scans, notices),
+    sampler: SAMPLERS.find(([pattern]) => pattern.test(sampler))?.[1] ?? (terms.length ? 'independent' : 'mcmc'),
   };
+  const [logZ, error] = ['log_z', 'log_z_error'].map((key) => parseNumber(stated(scans[0], key) ?? ''));
+  notices.push(...evidenceNotices(logZ, error));
+  if (sampler === 'apriori') notices.push(info('The rows are draws from the prior, weighted by their likelihood.'));
 
-  const stride = reading.options.every ?? 1;
-  if (DUMPS.test(sampler)) {
-    const finals = scans.map((scan) => Math.floor(Number(stated('nsample', scan) ?? Infinity) / stride));
-    if (finals.includes(Infinity))
-      notices.push(warning('There is no #nsample line, so the run may be unfinished and may hold superseded rows.'));
-    table = regroup(
-      table,
-      segments(lengths).map(([start, end], c) => range(Math.max(start, end - finals[c]), end)),
-    );
-    if (table.weights.length < rows)
-      notices.push(info(`${count(rows - table.weights.length, 'row')} from earlier dumps left out, as #nsample says.`));
+  // Importance sampling writes a row for each of its parent's, which was a grid or raw MCMC if it had no weights.
+  const parentUnweighted = sampler === 'importance' && terms.length === 1;
+  const sampled = table.columns.filter((_, k) => !table.parameters[k].derived);
+  const lattice = table.sampler === 'grid' || parentUnweighted ? latticeOf(sampled) : undefined;
+  if (table.sampler === 'grid' || isWholeGrid(lattice)) {
+    if (!lattice || !logPosterior) throw fileError(path, 'is not a grid of distinct points with a post column');
+    return gridRun(table, lattice, false, notices);
   }
-  if (ENSEMBLES.test(sampler)) {
-    const walkers = Number(stated('walkers'));
+  const stride = reading.options.every ?? 1;
+  if (SUPERSEDING.test(sampler)) table = withoutSuperseded(table, scans, stride, notices);
+  if (parentUnweighted) {
+    notices.push(info('The parent of this importance run had no weights, so it is taken to be raw MCMC.'));
+    const walkers = stride > 1 ? 1 : walkersIn(table.columns[0]);
+    table = walkers > 1 ? separateWalkers(table, walkers) : { ...table, sampler: 'mcmc' };
+  } else if (table.sampler === 'ensemble') {
+    const walkers = Number(stated(scans[0], 'walkers'));
     if (!(Number.isInteger(walkers) && walkers > 0 && walkers <= rows))
       throw fileError(path, 'has no usable #walkers line, so its rows cannot be told apart');
     if (stride > 1) throw fileError(path, 'interleaves its walkers, so it cannot be thinned while loading');
     table = separateWalkers(table, walkers);
   }
-  if (stated('log_z'))
-    notices.push(
-      info(
-        `ln Z = ${Number(stated('log_z')).toFixed(2)}${stated('log_z_error') ? ` ± ${Number(stated('log_z_error')).toFixed(2)}` : ''}.`,
-      ),
-    );
-  const markov = table.sampler === 'mcmc' || table.sampler === 'ensemble';
-  return { table, burnIn: markov ? RAW_MCMC : noBurnIn('these are not MCMC samples'), notices };
+  return { table, burnIn: isMarkov(table.sampler) ? RAW_MCMC : noBurnIn('these are not MCMC samples'), notices };
 };

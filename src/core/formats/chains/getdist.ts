@@ -3,10 +3,10 @@ import { identify } from '../../chains/quantities';
 import { type BurnIn, noBurnIn, RAW_MCMC } from '../../chains/run';
 import { count, fileError, info, type Notice, warning } from '../../errors';
 import { range } from '../../numerics/matrix';
-import { baseName, type FileSet, readText, type SourceFile, splitLines } from '../files';
+import { baseName, type FileSet, readText, type SourceFile, splitLines, stemOf } from '../files';
 import { parseNumber } from '../text/decimal';
 import { isTrue, readIni, type Setting } from '../text/settings';
-import { readSamplerOutput } from './rows';
+import { cool, numberChains, readSamplerOutput } from './rows';
 import type { ChainReader } from './source';
 
 export async function readParamnames(file: SourceFile): Promise<Parameter[]> {
@@ -34,13 +34,17 @@ async function withRanges(parameters: Parameter[], file: SourceFile): Promise<Pa
   return parameters.map((own) => ({ ...own, ...ranges.get(own.name) }));
 }
 
+/** MultiNest adds no separator to its root, so its callers end the root in one, which their own files lack. */
+export const companionOf = (set: FileSet, root: string, suffix: string) =>
+  set.find(root + suffix) ?? set.find(root.replace(/[-_]$/, '') + suffix);
+
 /** Names, labels and bounds from ROOT.paramnames and ROOT.ranges, where they exist. */
 export async function describeColumns(
   set: FileSet,
   root: string,
   columns: number,
 ): Promise<{ parameters: Parameter[]; notices: Notice[] }> {
-  const [names, ranges] = [set.find(`${root}.paramnames`), set.find(`${root}.ranges`)];
+  const [names, ranges] = ['.paramnames', '.ranges'].map((suffix) => companionOf(set, root, suffix));
   const notices: Notice[] = [];
   let parameters = names ? await readParamnames(names) : range(0, columns).map((k) => parameter(`p${k}`));
   if (names && parameters.length !== columns) {
@@ -87,7 +91,7 @@ export const readGetDist: ChainReader = async (reading) => {
     source: { root },
     files,
   } = reading;
-  const { columns, lengths, notices } = await readSamplerOutput(reading);
+  const { columns, lengths, scans, notices } = await readSamplerOutput(reading);
   const rows = splitLeadingColumns(files[0].path, columns);
   const described = await describeColumns(set, root, rows.columns.length);
   const ini = set.find(`${root}.properties.ini`);
@@ -105,8 +109,20 @@ export const readGetDist: ChainReader = async (reading) => {
       return Number.isFinite(mean) && sd > 0 ? { ...own, prior: { mean, sd } } : own;
     }),
     lengths,
-    sampler: nested ? 'nested' : stated === 'uncorrelated' ? 'independent' : 'mcmc',
+    numbers: numberChains(scans, notices),
+    sampler: nested
+      ? 'nested'
+      : isTrue(properties.get('grid')?.value)
+        ? 'grid'
+        : stated === 'uncorrelated'
+          ? 'independent'
+          : 'mcmc',
   };
-  const merged = files.length === 1 && files[0].path.replace(/\.[^./]*$/, '') === root;
-  return { table, burnIn: burnInOf(table, properties, merged), notices: [...notices, ...described.notices] };
+  const burnIn = burnInOf(table, properties, files.length === 1 && stemOf(files[0].path) === root);
+  const heat = properties.get('temperature');
+  const temperature = heat ? (parseNumber(heat.value) ?? Number.NaN) : 1;
+  if (!(temperature > 0 && temperature < Infinity))
+    throw fileError(`${root}.properties.ini`, 'the temperature must be a positive number', heat?.line);
+  notices.push(...cool(rows.weights, rows.minusLogPosterior, temperature));
+  return { table, burnIn, notices: [...notices, ...described.notices] };
 };

@@ -3,11 +3,11 @@ import { identify } from '../../chains/quantities';
 import { type BurnIn, noBurnIn } from '../../chains/run';
 import { count, fileError, info, type Notice } from '../../errors';
 import { extent, range } from '../../numerics/matrix';
-import { baseName, folderOf, readText, type SourceFile, splitLines } from '../files';
+import { baseName, type FileSet, folderOf, parentOf, readText, type SourceFile, splitLines } from '../files';
 import type { Columns } from '../text/columns';
 import { parseNumber } from '../text/decimal';
 import { readParamnames, splitLeadingColumns } from './getdist';
-import { readSamplerOutput, regroup, scaleInPlace } from './rows';
+import { numberChains, readSamplerOutput, regroup, scaleInPlace } from './rows';
 import type { ChainReader } from './source';
 
 interface Entry {
@@ -93,6 +93,33 @@ function ownBurnIn(minusLog: Float64Array, lengths: number[], scans: Columns['sc
   };
 }
 
+const SCALED = info('Values are multiplied by the scales in log.param, so they are physical.');
+
+/** Describes the columns, and scales them in place. */
+function physical(entries: readonly Entry[], columns: Float64Array[], labels: ReadonlyMap<string, string>) {
+  const parameters = entries.map((entry, k) => describe(entry, columns[k], labels.get(entry.name.replaceAll('*', ''))));
+  entries.forEach(({ scale }, k) => scaleInPlace(columns[k], scale));
+  return {
+    parameters: identify(parameters, 'class'),
+    notices: entries.some(({ scale }) => scale !== 1) ? [SCALED] : [],
+  };
+}
+
+/** The log.param of a nested run that MontePython started, which lies in a folder of its own below it. */
+export const logParamAbove = (set: FileSet, root: string) => set.find(`${parentOf(folderOf(root))}log.param`);
+
+/** MontePython hands PolyChord and MultiNest its scaled values, in the order of their own .paramnames. */
+export async function throughLogParam(set: FileSet, root: string, named: Parameter[], columns: Float64Array[]) {
+  const logParam = logParamAbove(set, root);
+  if (!logParam && set.find(`${root.replace(/-$/, '')}.arguments`))
+    throw fileError(root, 'is from MontePython and needs log.param, which is missing. Give the folder above.');
+  const all = logParam ? await readLogParam(logParam) : [];
+  const entries = named.flatMap(({ name }) => all.find((entry) => entry.name.replace(/\*$/, '') === name) ?? []);
+  return entries.length === named.length ? physical(entries, columns, new Map()) : undefined;
+}
+
+export const isConvertedNested = (path: string) => /^chain_(NS|PC)__/.test(baseName(path));
+
 export const readMontePython: ChainReader = async (reading) => {
   const { set, files, options } = reading;
   const logParam = set.requireBeside(files[0].path, 'log.param');
@@ -106,28 +133,17 @@ export const readMontePython: ChainReader = async (reading) => {
     );
   }
   const names = set.files.find(
-    ({ path }) => folderOf(path) === folderOf(logParam.path) && path.endsWith('.paramnames'),
+    ({ path }) => folderOf(path) === folderOf(logParam.path) && path.endsWith('_.paramnames'),
   );
   const labels = new Map((names ? await readParamnames(names) : []).map(({ name, label }) => [name, label]));
-  const parameters = entries.map((entry, k) =>
-    describe(entry, rows.columns[k], labels.get(entry.name.replaceAll('*', ''))),
-  );
-  entries.forEach(({ scale }, k) => scaleInPlace(rows.columns[k], scale));
-
-  const { notices, lengths } = text;
-  if (entries.some(({ scale }) => scale !== 1))
-    notices.push(info('Values are multiplied by the scales in log.param, so they are physical.'));
-  const nested = files.every(({ path }) => /chain_(NS|PC)__/.test(path));
-  const whole: ChainTable = {
-    ...rows,
-    parameters: identify(parameters, 'class'),
-    lengths,
-    sampler: nested ? 'nested' : 'mcmc',
-  };
+  const { parameters, notices } = physical(entries, rows.columns, labels);
+  notices.unshift(...text.notices);
+  const nested = files.every(({ path }) => isConvertedNested(path));
+  const whole: ChainTable = { ...rows, parameters, lengths: text.lengths, sampler: nested ? 'nested' : 'mcmc' };
   if (nested) return { table: whole, burnIn: noBurnIn('these are nested samples'), notices };
   const { table, scans } = withoutParents(whole, text.scans, notices);
   return {
-    table,
+    table: { ...table, numbers: numberChains(scans, notices) },
     burnIn: ownBurnIn(table.minusLogPosterior as Float64Array, table.lengths, scans, options.every ?? 1),
     notices,
   };

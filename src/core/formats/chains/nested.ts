@@ -1,82 +1,95 @@
-import { type ChainTable, gather } from '../../chains/chain';
+import type { Parameter } from '../../chains/chain';
 import { noBurnIn } from '../../chains/run';
-import { fileError, info } from '../../errors';
-import { extent, range, sum } from '../../numerics/matrix';
-import { readText } from '../files';
+import { fileError, type Notice } from '../../errors';
+import { concatenate } from '../../numerics/matrix';
+import { type FileSet, folderOf, readText } from '../files';
 import { parseNumber } from '../text/decimal';
+import { type NestedRows, type Points, weighByBirths } from './birth-contours';
 import { describeColumns, splitLeadingColumns } from './getdist';
-import { fromLogWeights, readSamplerOutput, scaleInPlace, unitWeights } from './rows';
-import type { ChainReader, Reading } from './source';
+import { throughLogParam } from './montepython';
+import { evidenceNotices, readSamplerOutput, scaleInPlace, unitWeights } from './rows';
+import type { ChainReader, Reading, ReadRows } from './source';
 
-type Rows = Pick<ChainTable, 'columns' | 'weights' | 'minusLogPosterior'>;
+/** PolyChord's, MultiNest's and Nested_fit's words for ln Z, then for its error. */
+const EVIDENCE =
+  /(?:log\(Z\)\s*=|Log-Evidence\s*:|Final_evidence_\(log\):)\s*(\S+)(?:\s*(?:\+\/-|Evidence_estimated_uncertainty_\(log\):)\s*(\S+))?/;
 
-async function nestedRun(
-  { set, source: { root } }: Reading,
-  rows: Rows,
-  ownNotices: Awaited<ReturnType<ChainReader>>['notices'],
-) {
-  const { parameters, notices } = await describeColumns(set, root, rows.columns.length);
-  const stats = set.find(`${root}.stats`) ?? set.find(`${root}stats.dat`);
-  const match = stats && /(?:log\(Z\)\s*=|Log-Evidence\s*:)\s*(\S+)\s*\+\/-\s*(\S+)/.exec(await readText(stats));
-  if (match)
-    notices.push(
-      info(`ln Z = ${parseNumber(match[1])?.toFixed(2)} ± ${parseNumber(match[2])?.toFixed(2)}, from the sampler.`),
-    );
-  const table: ChainTable = { ...rows, parameters, lengths: [rows.weights.length], sampler: 'nested' };
-  return { table, burnIn: noBurnIn('these are nested samples'), notices: [...ownNotices, ...notices] };
+async function statedEvidence(set: FileSet, root: string): Promise<Notice[]> {
+  const file = [`${root}.stats`, `${root}stats.dat`, `${folderOf(root)}nf_output_res.dat`]
+    .map((path) => set.find(path))
+    .find(Boolean);
+  const [, value = '', error = ''] = (file && EVIDENCE.exec(await readText(file))) ?? [];
+  return evidenceNotices(parseNumber(value), parseNumber(error));
 }
 
-/** PolyChord's and MultiNest's ROOT.txt: weight, −2 ln L, parameters. */
-export const readNested: ChainReader = async (reading) => {
-  const { columns, notices } = await readSamplerOutput(reading);
-  const rows = splitLeadingColumns(reading.files[0].path, columns);
-  scaleInPlace(rows.minusLogPosterior, 0.5);
-  return nestedRun(reading, rows, notices);
-};
+export const nestedRun = (rows: NestedRows, parameters: Parameter[], notices: Notice[]): ReadRows => ({
+  table: { ...rows, parameters, lengths: [rows.weights.length], sampler: 'nested' },
+  burnIn: noBurnIn('these are nested samples'),
+  notices,
+});
+
+async function withCompanions({ set, source: { root } }: Reading, rows: NestedRows, notices: Notice[]) {
+  const named = await describeColumns(set, root, rows.columns.length);
+  const described = (await throughLogParam(set, root, named.parameters, rows.columns)) ?? named;
+  return nestedRun(rows, described.parameters, [
+    ...notices,
+    ...described.notices,
+    ...(await statedEvidence(set, root)),
+  ]);
+}
+
+/** Rows of weight, a multiple of ln L, and parameters. `factor` takes that multiple to −ln L. */
+const weightedRows =
+  (factor: number): ChainReader =>
+  async (reading) => {
+    const { columns, notices } = await readSamplerOutput(reading);
+    const rows = splitLeadingColumns(reading.files[0].path, columns);
+    scaleInPlace(rows.minusLogPosterior, factor);
+    return withCompanions(reading, rows, notices);
+  };
+
+/** PolyChord's and MultiNest's ROOT.txt hold −2 ln L. */
+export const readNested = weightedRows(0.5);
+
+export const isNestedFitHeader = ([first, second = '']: string[]) =>
+  /^weight$/i.test(first) && /^lnlikelihood$/i.test(second);
+
+export const readNestedFit = weightedRows(-1);
 
 /** MultiNest's post_equal_weights.dat: parameters, then +ln L. */
 export const readEqualWeights: ChainReader = async (reading) => {
   const { columns, notices } = await readSamplerOutput(reading);
   if (columns.length < 2) throw fileError(reading.files[0].path, 'needs a parameter column and a likelihood column');
   const minusLogPosterior = scaleInPlace(columns[columns.length - 1], -1);
-  return nestedRun(
+  return withCompanions(
     reading,
     { columns: columns.slice(0, -1), weights: unitWeights(minusLogPosterior.length), minusLogPosterior },
     notices,
   );
 };
 
-/** Dead and live points: parameters, ln L, ln L at birth. Weights follow from the number of points alive at each death. */
-export const readDeadBirth: ChainReader = async (reading) => {
-  const { columns, notices } = await readSamplerOutput(reading);
-  if (columns.length < 3) throw fileError(reading.files[0].path, 'needs a parameter column, ln L and ln L at birth');
-  const [allDeaths, allBirths] = columns.slice(-2);
-  const seen = new Set<string>();
-  const isNew = (i: number) => seen.size < seen.add(columns.map((column) => column[i]).join()).size;
-  const order = Int32Array.from(range(0, allDeaths.length).filter((i) => allDeaths[i] > allBirths[i] && isNew(i)));
-  order.sort((a, b) => allDeaths[a] - allDeaths[b]);
-  const deaths = gather(allDeaths, order);
-  const births = gather(allBirths, order).sort();
+/** MultiNest ends each row with the number of its mode. PolyChord ends it with ln L at birth. */
+export const isModeColumn = (values: Float64Array) => values.every((value) => Number.isInteger(value) && value > 0);
 
-  const logVolumes = new Float64Array(deaths.length + 2).fill(-Infinity);
-  logVolumes[0] = 0;
-  for (let i = 0, born = 0; i < deaths.length; i++) {
-    while (births[born] < deaths[i]) born++;
-    logVolumes[i + 1] = logVolumes[i] + Math.log((born - i) / (born - i + 1));
+/** Dead and live points: parameters, ln L, ln L at birth. MultiNest adds the mode, and before it a dead point's prior mass. */
+export const readDeadBirth: ChainReader = async (reading) => {
+  const parts: Points[] = [];
+  const notices: Notice[] = [];
+  for (const file of reading.files) {
+    const text = await readSamplerOutput({ ...reading, files: [file], skipped: undefined });
+    const added = isModeColumn(text.columns[text.columns.length - 1]) ? (/live-birth/.test(file.path) ? 1 : 2) : 0;
+    const width = text.columns.length - added - 2;
+    if (width < 1) throw fileError(file.path, 'needs a parameter column, ln L and ln L at birth');
+    if (parts.length && width !== parts[0].columns.length)
+      throw fileError(file.path, `has other columns than ${reading.files[0].path}`);
+    parts.push({ columns: text.columns.slice(0, width), deaths: text.columns[width], births: text.columns[width + 1] });
+    notices.push(...text.notices);
   }
-  const logWeights = deaths.map(
-    (logL, i) => logL + logVolumes[i] + Math.log(-Math.expm1(logVolumes[i + 2] - logVolumes[i]) / 2),
-  );
-  const weights = fromLogWeights(logWeights);
-  notices.push(
-    info(
-      `Weights are computed from the birth and death contours, which give ln Z = ${(extent(logWeights)[1] + Math.log(sum(weights))).toFixed(2)}.`,
-    ),
-  );
-  const rows = {
-    columns: columns.slice(0, -2).map((column) => gather(column, order)),
-    weights,
-    minusLogPosterior: scaleInPlace(deaths, -1),
+  const joined = (pick: (part: Points) => Float64Array) => concatenate(parts.map(pick));
+  const points = {
+    columns: parts[0].columns.map((_, k) => joined(({ columns }) => columns[k])),
+    deaths: joined(({ deaths }) => deaths),
+    births: joined(({ births }) => births),
   };
-  return nestedRun(reading, rows, notices);
+  return withCompanions(reading, weighByBirths(reading.files[0].path, points, notices), notices);
 };

@@ -1,25 +1,34 @@
 import { segments } from '../../chains/chain';
+import { withUnits } from '../../chains/quantities';
 import { count, fileError, InputError, info, warning } from '../../errors';
 import type { Checkpoint } from '../../job';
-import type { FileSet } from '../files';
-import { withChosenColumns } from './chosen-columns';
+import { type FileSet, firstLines, readBytes } from '../files';
+import { isHdf5, SIGNATURE_BYTES } from '../signatures';
+import { readAnesthetic } from './anesthetic';
+import { readArrays } from './arrays';
+import { readBilby } from './bilby';
+import { unchosenColumns, withChosenColumns } from './chosen-columns';
 import { readCobaya } from './cobaya';
 import { readCosmosis } from './cosmosis';
 import { readGetDist } from './getdist';
 import { readHdf5 } from './hdf5';
 import { readMontePython } from './montepython';
-import { readDeadBirth, readEqualWeights, readNested } from './nested';
-import { readArrays } from './npy';
+import { readDeadBirth, readEqualWeights, readNested, readNestedFit } from './nested';
+import { holdsArrays } from './rows';
 import {
+  answersTo,
   CHAIN_FORMATS,
   type ChainFormat,
   type ChainReader,
   type ChainSource,
+  type Reading,
   type ReadOptions,
+  type ReadRows,
   type ReadRun,
 } from './source';
 import { readStan } from './stan';
 import { readPlainTable } from './table';
+import { readUltraNest } from './ultranest';
 
 const READERS: Record<ChainFormat, ChainReader> = {
   cosmomc: readGetDist,
@@ -30,6 +39,10 @@ const READERS: Record<ChainFormat, ChainReader> = {
   multinest: readNested,
   'dead-birth': readDeadBirth,
   'equal-weights': readEqualWeights,
+  'nested-fit': readNestedFit,
+  ultranest: readUltraNest,
+  anesthetic: readAnesthetic,
+  bilby: readBilby,
   stan: readStan,
   hdf5: readHdf5,
   npy: readArrays,
@@ -39,7 +52,7 @@ const READERS: Record<ChainFormat, ChainReader> = {
 /** Samplers write ±1e30 for zero probability. */
 const NO_PROBABILITY = 1e29;
 
-function checkRows({ table, notices }: Omit<ReadRun, 'name' | 'format'>, paths: readonly string[]): void {
+function checkRows({ table, notices }: ReadRows, paths: readonly string[]): void {
   const { weights, minusLogPosterior, lengths, parameters } = table;
   if (parameters.length === 0) throw fileError(paths[0], 'has no parameter columns');
   let impossible = 0;
@@ -60,6 +73,32 @@ function checkRows({ table, notices }: Omit<ReadRun, 'name' | 'format'>, paths: 
   if (impossible) notices.push(warning(`${count(impossible, 'row')} of zero probability left out.`));
 }
 
+const PREVIEW_BYTES = 1 << 22;
+
+function assertNoGrid({ table }: ReadRows, path: string): void {
+  if (table.sampler === 'grid') throw fileError(path, 'is a grid, which is read whole, with every row and column');
+}
+
+/** Reads some rows or some parameters. For text, a first reading of the files' heads tells which columns need never be stored. */
+async function readPart(format: ChainFormat, reading: Reading): Promise<ReadRows> {
+  const { files, options } = reading;
+  const { every = 1, only = [] } = options;
+  const isText =
+    format !== 'bilby' && !(await holdsArrays(reading)) && !isHdf5(await readBytes(files[0], SIGNATURE_BYTES));
+  let skipped: Set<number> | undefined;
+  if (isText && (only.length || format === 'table' || format === 'cosmosis')) {
+    const heads = await Promise.all(files.map((file) => firstLines(file, PREVIEW_BYTES)));
+    const preview = await READERS[format]({ ...reading, files: heads, options: { ...options, every: 1 } });
+    assertNoGrid(preview, files[0].path);
+    if (only.length) skipped = unchosenColumns(preview, only);
+  }
+  const run = await READERS[format]({ ...reading, skipped });
+  assertNoGrid(run, files[0].path);
+  if (every > 1)
+    run.notices.push(info(`One ${run.table.sampler === 'ensemble' ? 'step' : 'row'} in ${every} was loaded.`));
+  return only.length ? withChosenColumns(run, only) : run;
+}
+
 export async function readRun(
   set: FileSet,
   source: ChainSource,
@@ -68,18 +107,18 @@ export async function readRun(
 ): Promise<ReadRun> {
   const answered = options.format || options.axes || options.weight !== undefined || options.likelihood !== undefined;
   if (source.question && !answered) {
-    const choice =
-      source.format === 'npy'
-        ? '--axes steps-first or --axes walkers-first'
-        : `--format cosmomc, multinest, equal-weights or table (${source.format} looks likely)`;
-    throw new InputError(`${source.paths[0]}: ${source.question}. Choose with ${choice}.`);
+    const [likeliest, ...others] = answersTo(source).map((answer) =>
+      'axes' in answer ? `--axes ${answer.axes}` : `--format ${answer.format}`,
+    );
+    throw new InputError(
+      `${source.paths[0]}: ${source.question}. Choose with ${likeliest} (likeliest), ${others.join(', ')}.`,
+    );
   }
-  const format = options.format ?? (source.question && source.format !== 'npy' ? 'table' : source.format);
-  const files = source.paths.map((path) => set.require(path));
-  const isText = format !== 'hdf5' && format !== 'npy';
-  const reader = options.only?.length ? withChosenColumns(READERS[format], options.only, isText) : READERS[format];
-  const run = await reader({ source, files, set, options, checkpoint });
+  const reading = { source, files: source.paths.map((path) => set.require(path)), set, options, checkpoint };
+  let format = options.format ?? (source.question ? 'table' : source.format);
+  if (format === 'table' && (await holdsArrays(reading))) format = 'npy';
+  const isPart = (options.every ?? 1) > 1 || options.only?.length;
+  const run = await (isPart ? readPart(format, reading) : READERS[format](reading));
   checkRows(run, source.paths);
-  if ((options.every ?? 1) > 1 && isText) run.notices.push(info(`One row in ${options.every} was loaded.`));
-  return { ...run, name: source.name, format: CHAIN_FORMATS[format] };
+  return { ...run, table: withUnits(run.table), name: source.name, format: CHAIN_FORMATS[format] };
 }

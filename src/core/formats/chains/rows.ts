@@ -1,11 +1,56 @@
 import { type ChainTable, gather, segments } from '../../chains/chain';
-import { extent, range, vector } from '../../numerics/matrix';
-import { type Columns, readColumns } from '../text/columns';
+import { fileError, info, type Notice } from '../../errors';
+import { extent, range, sum, vector } from '../../numerics/matrix';
+import { baseName, readBytes } from '../files';
+import { readNpy } from '../npy';
+import { isNpy, SIGNATURE_BYTES } from '../signatures';
+import { assertChainSize, type Columns, readColumns } from '../text/columns';
 import type { Reading } from './source';
 
-/** The rows of files that a sampler wrote. */
-export function readSamplerOutput({ files, options, skipped, checkpoint }: Reading): Promise<Columns> {
+export const holdsArrays = async ({ files }: Pick<Reading, 'files'>) =>
+  isNpy(await readBytes(files[0], SIGNATURE_BYTES));
+
+async function readArrayRows({ files: [file], options: { every = 1 } }: Reading): Promise<Columns> {
+  const array = await readNpy(file);
+  const { shape, strides } = array;
+  if (shape.length !== 2) throw fileError(file.path, `has shape (${shape.join(', ')}), which is not rows by columns`);
+  const rows = Math.ceil(shape[0] / every);
+  assertChainSize(file.path, rows, shape[1]);
+  const columns = range(0, shape[1]).map((k) => array.read(new Float64Array(rows), k * strides[1], every * strides[0]));
+  return { columns, lengths: [rows], scans: [], notices: [] };
+}
+
+/** The rows of files that a sampler wrote, or of an array that they were saved as. */
+export async function readSamplerOutput(reading: Reading): Promise<Columns> {
+  const { files, options, skipped, checkpoint } = reading;
+  if (await holdsArrays(reading)) return readArrayRows(reading);
   return readColumns(files, { unfinished: true, stride: options.every, skipped }, checkpoint);
+}
+
+/** Chains go by the numbers in their files' names. Where those do not tell them apart, a notice says which is which. */
+export function numberChains(scans: readonly { path: string }[], notices: Notice[]): number[] | undefined {
+  if (scans.length < 2) return undefined;
+  const names = scans.map(({ path }) => baseName(path));
+  const numbers = names.map((name) => Number(/(\d+)(-[\da-f]{6})?\.\w+$/.exec(name)?.[1]));
+  if (new Set(numbers).size === names.length && Number.isSafeInteger(sum(numbers))) return numbers;
+  notices.push(info(`The chains are numbered: ${names.map((name, c) => `${c + 1} is ${name}`).join(', ')}.`));
+  return undefined;
+}
+
+export const evidenceNotices = (logZ: number | undefined, error?: number): Notice[] =>
+  Number.isFinite(logZ)
+    ? [info(`ln Z = ${logZ?.toFixed(2)}${Number.isFinite(error) ? ` ± ${error?.toFixed(2)}` : ''}, from the sampler.`)]
+    : [];
+
+/** Takes the rows of a run heated to `temperature` to the posterior itself. Its −ln posterior was divided by that. */
+export function cool(weights: Float64Array, minusLogPosterior: Float64Array, temperature: number): Notice[] {
+  if (temperature === 1) return [];
+  const least = extent(minusLogPosterior)[0];
+  for (let i = 0; i < weights.length; i++) {
+    weights[i] *= Math.exp(-(temperature - 1) * (minusLogPosterior[i] - least));
+    minusLogPosterior[i] *= temperature;
+  }
+  return [info(`The run was heated to T = ${temperature}; its weights are corrected to T = 1.`)];
 }
 
 export const unitWeights = (rows: number) => vector(rows, () => 1);
@@ -34,6 +79,7 @@ export function regroup(table: ChainTable, chains: readonly (readonly number[])[
     weights: reorder(table.weights),
     minusLogPosterior: table.minusLogPosterior && reorder(table.minusLogPosterior),
     lengths: chains.map(({ length }) => length),
+    numbers: chains.length === table.lengths.length ? table.numbers : undefined,
   };
 }
 

@@ -11,13 +11,24 @@ export const CHAIN_FORMATS = {
   'dead-birth': 'Nested dead points',
   multinest: 'MultiNest',
   'equal-weights': 'MultiNest equal weights',
+  'nested-fit': 'Nested_fit',
+  ultranest: 'UltraNest',
+  anesthetic: 'anesthetic CSV',
+  bilby: 'bilby JSON',
   stan: 'Stan CSV',
-  hdf5: 'HDF5 (emcee, ArviZ)',
+  hdf5: 'HDF5',
   npy: 'NumPy',
   table: 'Plain table',
 } as const;
 
 export type ChainFormat = keyof typeof CHAIN_FORMATS;
+
+export const AXES = ['steps-first', 'walkers-first'] as const;
+export type Axes = (typeof AXES)[number];
+
+/** What rows of bare numbers may be. */
+export const LAYOUTS = ['cosmomc', 'multinest', 'equal-weights', 'table'] as const satisfies ChainFormat[];
+export type Layout = (typeof LAYOUTS)[number];
 
 /** The files of one run. */
 export interface ChainSource {
@@ -29,6 +40,8 @@ export interface ChainSource {
   format: ChainFormat;
   /** Set when `format` is only a guess: why the files do not say. They are not read until the user chooses. */
   question?: string;
+  /** The likelier answer, if the question is of an array's axes. */
+  axes?: Axes;
 }
 
 export const LIKELIHOOD_KINDS = { 'minus-log': 1, log: -1, chi2: 0.5 } as const;
@@ -41,13 +54,22 @@ export interface ReadOptions {
   likelihood?: { column: string; kind: keyof typeof LIKELIHOOD_KINDS } | null;
   chain?: { column: string } | null;
   /** For a three-dimensional array. */
-  axes?: 'steps-first' | 'walkers-first';
+  axes?: Axes;
   /** For an HDF5 file that holds several runs. */
   group?: string;
-  /** Keep one row in this many while loading text. */
+  /** Keep one row in this many while loading; of an ensemble, one step. */
   every?: number;
   /** Keep only these parameters. */
   only?: string[];
+}
+
+/** The answers to a source's question, the likeliest first. */
+export function answersTo({ format: likeliest, axes: order }: ChainSource): ({ format: Layout } | { axes: Axes })[] {
+  const likeliestFirst = <T>(all: readonly T[], first: unknown) =>
+    all.toSorted((a, b) => Number(b === first) - Number(a === first));
+  return likeliest === 'npy'
+    ? likeliestFirst(AXES, order).map((axes) => ({ axes }))
+    : likeliestFirst(LAYOUTS, likeliest).map((format) => ({ format }));
 }
 
 /** A run, with the columns that could take each role and those that did. */
@@ -67,4 +89,6 @@ export interface Reading {
   checkpoint: Checkpoint;
 }
 
-export type ChainReader = (reading: Reading) => Promise<Omit<ReadRun, 'name' | 'format'>>;
+export type ReadRows = Omit<ReadRun, 'name' | 'format'>;
+
+export type ChainReader = (reading: Reading) => Promise<ReadRows>;

@@ -4,7 +4,7 @@ import { count, fileError, type Notice, warning } from '../../errors';
 import { range, sum } from '../../numerics/matrix';
 import { headerOf } from '../text/columns';
 import { isTrue } from '../text/settings';
-import { readSamplerOutput, scaleInPlace, unitWeights } from './rows';
+import { numberChains, readSamplerOutput, scaleInPlace, unitWeights } from './rows';
 import type { ChainReader } from './source';
 
 export const isStanHeader = (names: string[]) => names[0]?.toLowerCase() === 'lp__';
@@ -43,6 +43,7 @@ export const readStan: ChainReader = async (reading) => {
       weights: unitWeights(columns[0].length),
       minusLogPosterior: scaleInPlace(columns[0], -1),
       lengths,
+      numbers: numberChains(scans, text.notices),
       sampler: 'mcmc',
     },
     burnIn: sum(warmUp) ? { rows: warmUp, reason: 'the warm-up that Stan saved' } : noBurnIn('Stan saved no warm-up'),

@@ -1,11 +1,14 @@
 import { type ChainTable, parameter } from '../../chains/chain';
+import { latticeOf } from '../../chains/grid';
 import { identify } from '../../chains/quantities';
 import { noBurnIn } from '../../chains/run';
-import { fileError, info, type Notice } from '../../errors';
+import { fileError, info, type Notice, warning } from '../../errors';
 import { range } from '../../numerics/matrix';
-import { headerOf, readColumns } from '../text/columns';
+import { type Columns, headerOf, readColumns } from '../text/columns';
+import { isProse } from '../text/dialect';
+import { gridRun, isWholeGrid } from './grid';
 import { fromLogWeights, regroup, scaleInPlace, unitWeights } from './rows';
-import { type ChainReader, LIKELIHOOD_KINDS, type Reading, type ReadOptions } from './source';
+import { type ChainReader, LIKELIHOOD_KINDS, type Reading, type ReadOptions, type ReadRows } from './source';
 
 const WEIGHT = /^(weights?|sample_?weights?|mult(iplicity)?)$/i;
 const LOG_WEIGHT = /^(log|ln)_?(weights?|wt?)$/i;
@@ -14,10 +17,14 @@ const COUNTER = /^(|unnamed: 0|index|\.?(draw|step|iter(ation)?))$/i;
 const LIKELIHOODS: [RegExp, keyof typeof LIKELIHOOD_KINDS][] = [
   [/^(-|minus|neg)_?(log|ln)_?(p|l|post|posterior|like|likelihood)$/i, 'minus-log'],
   [/^(lp|(log|ln)_?(p|l|prob|post|posterior|like|likelihood))$/i, 'log'],
-  [/^chi_?(2|sq)$/i, 'chi2'],
+  [/^((d|delta)_?)?(chi|χ)[_^]?(2|²|sq|squared?)$|^-2_?(log|ln)_?(l|like)$/i, 'chi2'],
 ];
+/** On a grid, the density itself. */
+const DENSITY = /^(l|p|like|likelihood|prob|probability|post|posterior|pdf|density)$/i;
 
-function rolesFromNames(names: string[]): Pick<ReadOptions, 'weight' | 'likelihood' | 'chain'> {
+type Roles = Pick<ReadOptions, 'weight' | 'likelihood' | 'chain'>;
+
+export function rolesFromNames(names: readonly string[]): Roles {
   const named = (pattern: RegExp) => names.find((name) => pattern.test(name.replace(/\s+/g, '_')));
   const [weight, logWeight, chain] = [WEIGHT, LOG_WEIGHT, CHAIN].map(named);
   const [likelihood] = LIKELIHOODS.flatMap(([pattern, kind]) =>
@@ -30,16 +37,45 @@ function rolesFromNames(names: string[]): Pick<ReadOptions, 'weight' | 'likeliho
   };
 }
 
-/** Gives named columns their roles: those that the user chose, or else those that their names state. */
-export function tableRun(
-  { files, options }: Reading,
-  names: string[],
-  columns: Float64Array[],
-  lengths: number[],
-  notices: Notice[],
-) {
+/** Those that the user chose, or else those that the names state. */
+export function rolesOf(names: readonly string[], options: ReadOptions): Roles {
   const guessed = rolesFromNames(names);
   const { weight = guessed.weight, likelihood = guessed.likelihood, chain = guessed.chain } = options;
+  return { weight, likelihood, chain };
+}
+
+function describeRoles({ weight, likelihood, chain }: Roles, grid: boolean): Notice {
+  const roles = [
+    weight && `${weight.log ? 'Log-weights' : 'Weights'} are the column “${weight.column}”`,
+    !weight && !grid && 'Every row has the same weight',
+    likelihood &&
+      `“${likelihood.column}” is ${{ 'minus-log': '−ln L', log: 'ln L', chi2: '−2 ln L' }[likelihood.kind]}`,
+    chain && `“${chain.column}” tells the chains apart`,
+  ];
+  return info(`${roles.filter(Boolean).join('; ')}.${grid ? '' : ' A table states no prior bounds.'}`);
+}
+
+export interface NamedColumns extends Pick<Columns, 'columns' | 'lengths' | 'notices'> {
+  names: string[];
+  /** By name. LaTeX is between dollar signs. */
+  labels?: ReadonlyMap<string, string>;
+}
+
+/** On a grid with no other likelihood, the column that is the density or, if it has negative values, its logarithm. */
+function densityRole({ names, columns }: NamedColumns): Roles {
+  const k = names.findIndex((name) => DENSITY.test(name));
+  if (k < 0 || !isWholeGrid(latticeOf(columns.toSpliced(k, 1)))) return {};
+  const column = names[k];
+  return columns[k].some((value) => value < 0) ? { likelihood: { column, kind: 'log' } } : { weight: { column } };
+}
+
+/** Gives named columns their roles. */
+export function tableRun({ files, options }: Reading, named: NamedColumns): ReadRows {
+  const { names, columns, labels, lengths, notices } = named;
+  const stated = rolesOf(names, options);
+  const unstated = !stated.weight && !stated.likelihood && options.weight !== null && options.likelihood !== null;
+  const roles = { ...stated, ...(unstated && densityRole(named)) };
+  const { weight, likelihood, chain } = roles;
   const columnOf = ({ column }: { column: string }) => {
     if (!names.includes(column))
       throw fileError(files[0].path, `has no column “${column}”; it has ${names.join(', ')}`);
@@ -49,7 +85,7 @@ export function tableRun(
   const isCounter = (k: number) => COUNTER.test(names[k]) && columns[k].every(Number.isInteger);
   const indices = range(0, names.length).filter((k) => !used.includes(names[k]) && !isCounter(k));
   const describe = (k: number) => {
-    const label = /^\$(.*)\$$/.exec(names[k])?.[1] ?? '';
+    const label = /^\$(.*)\$$/.exec(labels?.get(names[k]) ?? names[k])?.[1] ?? '';
     return parameter(names[k] || `p${k}`, { label });
   };
   let table: ChainTable = {
@@ -69,32 +105,34 @@ export function tableRun(
   if (chain) {
     const rowsOf = new Map<number, number[]>();
     columnOf(chain).forEach((id, row) => rowsOf.get(id)?.push(row) ?? rowsOf.set(id, [row]));
-    table = regroup(table, [...rowsOf.values()]);
+    const ids = [...rowsOf.keys()];
+    const numbers = ids.every((id) => Number.isInteger(id) && id >= 0) ? ids : undefined;
+    table = { ...regroup(table, [...rowsOf.values()]), numbers };
   }
-  const roles = [
-    weight
-      ? `${weight.log ? 'Log-weights' : 'Weights'} are the column “${weight.column}”`
-      : 'Every row has the same weight',
-    likelihood &&
-      `“${likelihood.column}” is ${{ 'minus-log': '−ln L', log: 'ln L', chi2: '−2 ln L' }[likelihood.kind]}`,
-    chain && `“${chain.column}” tells the chains apart`,
-  ];
-  notices.push(info(`${roles.filter(Boolean).join('; ')}. A table states no prior bounds.`));
-  return {
-    table,
-    burnIn: noBurnIn('a table is taken to hold finished samples'),
-    notices,
-    roles: { columns: names, weight, likelihood, chain },
-  };
+  const lattice = table.lengths.length === 1 ? latticeOf(table.columns) : undefined;
+  const grid = isWholeGrid(lattice) && Boolean(weight ?? likelihood);
+  if (isWholeGrid(lattice) && !grid) {
+    notices.push(
+      warning(
+        'The rows lie on a grid, but no column is known to be its likelihood, so every node counts equally. Choose one.',
+      ),
+    );
+  }
+  notices.push(describeRoles(roles, grid));
+  const run = grid
+    ? gridRun(table, lattice, Boolean(weight), notices)
+    : { table, burnIn: noBurnIn('a table is taken to hold finished samples'), notices };
+  return { ...run, roles: { columns: names, ...roles } };
 }
+
+export const namesColumns = (names: string[], columns: number) => names.length === columns && !isProse(names);
 
 export const readPlainTable: ChainReader = async (reading) => {
   const { files, options, skipped, checkpoint } = reading;
   const text = await readColumns(files, { stride: options.every, skipped, remarks: true }, checkpoint);
   let { columns, lengths } = text;
   const last = text.scans[0].preamble.findLast((line) => !line.trimStart().startsWith('#'));
-  const fits = (names: string[]) => names.length === columns.length;
-  let names = headerOf(text, fits);
+  let names = headerOf(text, (own) => namesColumns(own, columns.length));
   if (!names && last !== undefined && !options.format) {
     throw fileError(
       files[0].path,
@@ -116,6 +154,10 @@ export const readPlainTable: ChainReader = async (reading) => {
   const all = names ?? columns.map((_, k) => `p${k}`);
   const isRemark = (_: unknown, k: number) => text.scans[0].remarks.has(k) && columns[k].every(Number.isNaN);
   const notices = all.filter(isRemark).map((name) => info(`The column “${name}” holds words, and is left out.`));
-  const [kept, values] = [all.filter((own, k) => !isRemark(own, k)), columns.filter((own, k) => !isRemark(own, k))];
-  return tableRun(reading, kept, values, lengths, [...text.notices, ...notices]);
+  return tableRun(reading, {
+    names: all.filter((own, k) => !isRemark(own, k)),
+    columns: columns.filter((own, k) => !isRemark(own, k)),
+    lengths,
+    notices: [...text.notices, ...notices],
+  });
 };

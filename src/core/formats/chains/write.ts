@@ -11,6 +11,8 @@ export interface OutputFile {
 
 export const textFile = (suffix: string, text: string): OutputFile => ({ suffix, text: () => [text] });
 
+export const PROPERTIES = '.properties.ini';
+
 const BLOCK_ROWS = 4096;
 const oneLine = (text: string) => text.replace(/[\r\n#]+/g, ' ');
 /** GetDist ends a name at a blank, and reads * and ? as marks. */
@@ -42,11 +44,14 @@ export function getDistFiles(chain: Chain, notices: readonly Notice[]): OutputFi
       ({ name, lower, upper, periodic }) =>
         `${safeName(name)} ${bound(lower)} ${bound(upper)}${periodic ? ' periodic' : ''}\n`,
     );
-  const kind = { mcmc: 'mcmc', ensemble: 'mcmc', nested: 'nested', independent: 'uncorrelated' }[sampler];
+  const kind = { mcmc: 'mcmc', ensemble: 'mcmc', nested: 'nested', independent: 'uncorrelated', grid: 'uncorrelated' }[
+    sampler
+  ];
   // GetDist passes over keys that it does not know. Priors are written as CosmoMC takes them.
   const properties = [
     'burn_removed = T',
     `sampler = ${kind}`,
+    ...(sampler === 'grid' ? ['grid = T'] : []),
     ...parameters.flatMap(({ name, prior }) => (prior ? `prior[${safeName(name)}] = ${prior.mean} ${prior.sd}` : [])),
     ...notices.map(({ level, text }, k) => `${level}[${k + 1}] = ${oneLine(text).replaceAll('$(', '$ (')}`),
   ];
@@ -57,6 +62,23 @@ export function getDistFiles(chain: Chain, notices: readonly Notice[]): OutputFi
     })),
     textFile('.paramnames', names.join('')),
     textFile('.ranges', ranges.join('')),
-    textFile('.properties.ini', `${properties.join('\n')}\n`),
+    textFile(PROPERTIES, `${properties.join('\n')}\n`),
   ];
+}
+
+const WRITTEN_PROPERTIES = /^burn_removed = T\nsampler = \w+\n((grid|prior\[.*\]|(info|warning)\[\d+\]) = .*\n)*$/;
+
+/** Whether a file of a run is, to the letter, as `getDistFiles` writes them. `heads` has the beginning of each, by suffix. */
+export function hasWrittenForm(suffix: string, heads: ReadonlyMap<string, string | undefined>): boolean {
+  if (!WRITTEN_PROPERTIES.test(heads.get(PROPERTIES) ?? '')) return false;
+  const linesOf = (own: string) => heads.get(own)?.split('\n').slice(0, -1);
+  const all = (own: string, isWritten: (line: string) => boolean) => Boolean(linesOf(own)?.every(isWritten));
+  if (suffix === '.paramnames') return all(suffix, (line) => /^\S+\t/.test(line));
+  if (suffix === '.ranges') return all(suffix, (line) => /^\S+( \S+){2,3}$/.test(line));
+  const number = Number(/^_([1-9]\d*)\.txt$/.exec(suffix)?.[1]);
+  if (!number) return suffix === PROPERTIES;
+  const width = (linesOf('.paramnames')?.length ?? 0) + 2;
+  const isRow = (cells: string[]) => cells.length === width && cells.every((cell) => `${Number(cell)}` === cell);
+  const follows = number <= heads.size && range(1, number).every((earlier) => heads.has(`_${earlier}.txt`));
+  return follows && heads.get(suffix) !== '' && all(suffix, (line) => isRow(line.split(' ')));
 }

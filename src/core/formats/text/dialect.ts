@@ -29,19 +29,43 @@ export function sniffDialect(lines: readonly string[]): Dialect | 'thousands' {
   return { delimiter, decimalComma: !text.includes('.') };
 }
 
-/** Mostly numbers: a row of data, though perhaps a damaged one, and not a title or a header. */
+const isNumber = (token: string) => parseNumber(token) !== undefined && !/^\*+$/.test(token);
+const tokensOf = (text: string) => text.split(/[\s,;|"]+/).filter(Boolean);
+
+/** Mostly numbers: a row of data, though perhaps a damaged one or one with a remark, and not a title or a header. */
 export function looksLikeData(line: string): boolean {
-  const tokens = line
-    .replace(COMMENT, '')
-    .split(/[\s,;|"]+/)
-    .filter(Boolean);
-  const numbers = tokens.filter((token) => parseNumber(token) !== undefined && !/^\*+$/.test(token)).length;
-  return 2 * numbers > tokens.length || (2 * numbers === tokens.length && /^\s*[-+]?[\d.]+[\s,;|]+[-+.]?\d/.test(line));
+  const text = line.replace(COMMENT, '');
+  const cells = text.match(/"[^"]*"|[^,;|\t]+/g)?.map(tokensOf) ?? [];
+  // However long a remark is, it is one cell.
+  const kinds = cells.flatMap((tokens) => (cells.length > 1 && !tokens.every(isNumber) ? false : tokens.map(isNumber)));
+  const numbers = kinds.filter(Boolean).length;
+  if (2 * numbers > kinds.length || (kinds[0] && kinds[1] && kinds[2])) return true;
+  return 2 * numbers === kinds.length && /^\s*[-+]?[\d.]+[\s,;|]+[-+.]?\d/.test(line);
+}
+
+/** Words that join a sentence, and that no column is named. */
+const JOINING =
+  /^(from|my|our|own|the|of|for|with|without|by|and|this|these|is|are|was|to|on|at|after|using|via|not)$/i;
+/** Words that describe a file. One might name a column, but not two. */
+const DESCRIBING =
+  /^(runs?|tests?|mcmc|chains?|samples|sampler|outputs?|results?|data|baseline|final|analysis|generated|created|written|saved|cosmological|parameters?|posterior|version|l?cdm|planck|desi)$/i;
+
+/** A title or a comment that merely has as many words as the rows have values. */
+export function isProse(names: readonly string[]): boolean {
+  if (names.some((name) => /\s/.test(name))) return false;
+  const words = names.map((name) => name.replace(/[.:,!]$/, ''));
+  return (
+    words.some((word) => JOINING.test(word) || /^(=|-+|[12]\d{3}([-/]\d\d?){0,2})$/.test(word)) ||
+    words.filter((word) => DESCRIBING.test(word)).length > 1 ||
+    names.some((name) => /\w[.:!]$|=/.test(name))
+  );
 }
 
 /** The column names in a header line, which may be a comment and may quote them. */
 export function splitHeader(line: string, { delimiter }: Dialect): string[] {
-  const text = line.replace(/^\s*"?#+ */, (mark) => (mark.includes('"') ? '"' : ''));
+  const text = line
+    .replace(/^\s*"?#+ */, (mark) => (mark.includes('"') ? '"' : ''))
+    .replace(/^(col(umn)?s?|names|fields)\s*:\s*/i, '');
   const separator = [delimiter, '\t', ',', ';'].find((candidate) => candidate && text.trim().includes(candidate));
   const names = separator
     ? Papa.parse<string[]>(text, { delimiter: separator }).data[0].map((name) => name.trim())

@@ -4,8 +4,8 @@ import type { Checkpoint } from '../../job';
 import { LIMITS } from '../../limits';
 import { cholesky, NotPositiveDefinite } from '../../numerics/cholesky';
 import type { Matrix } from '../../numerics/matrix';
-import { readNpy } from '../chains/npy';
 import { readBytes, type SourceFile } from '../files';
+import { readNpy } from '../npy';
 import { readList, type Table } from './tables';
 
 export function assertBinCount(path: string, bins: number): void {

@@ -2,7 +2,7 @@ import { count, fileError } from '../../errors';
 import { LIMITS } from '../../limits';
 import { assertText, decode, joinBytes, splitLines } from '../files';
 import { COMMENT, EXACT_POWERS, longDecimal, parseNumber } from './decimal';
-import { type Dialect, looksLikeData, mayGroupThousands, sniffDialect, splitHeader } from './dialect';
+import { type Dialect, isProse, looksLikeData, mayGroupThousands, sniffDialect, splitHeader } from './dialect';
 
 export interface ScanOptions {
   /** Lines may differ in length; the numbers are one flat list, of width 1. */
@@ -11,7 +11,7 @@ export interface ScanOptions {
   trailingText?: boolean;
   /** A sampler wrote the file and may have been killed: drop a last line with no ending, and lines with zero bytes. */
   unfinished?: boolean;
-  /** In delimited text, a column that begins with words holds remarks, which are read as NaN. */
+  /** A column that is headed as remarks, or that begins with words, is read as NaN. */
   remarks?: boolean;
 }
 
@@ -20,6 +20,12 @@ export type RowSink = (values: Float64Array, rows: number, width: number) => voi
 
 const [TAB, LINE_FEED, RETURN, SPACE, QUOTE, HASH, PLUS, MINUS, ZERO] = [9, 10, 13, 32, 34, 35, 43, 45, 48];
 const SNIFF_BYTES = 16_384;
+/** Headings of columns that never hold values, and of those that may hold words. */
+const NOTES = /^(notes?|remarks?|comments?|description)$/i;
+const LABELS = /^(references?|refs?|source|experiment|name|label)$/i;
+/** The line ends inside a quoted cell. */
+const OPEN_QUOTE = /(^#?\s*|[,;|\t] *)"[^"]*$/;
+const isOpen = (line: string) => OPEN_QUOTE.test(line) && line.split('"').length % 2 === 0;
 const NEWLINE = new Uint8Array([LINE_FEED]);
 const isLineEnd = (byte: number) => byte === LINE_FEED || byte === RETURN;
 
@@ -39,6 +45,7 @@ export class TableScanner {
   readonly dropped: number[] = [];
   /** The columns that `remarks` found. */
   readonly remarks = new Set<number>();
+  private readonly notes = new Set<number>();
   dialect?: Dialect;
   width = 0;
   rows = 0;
@@ -96,13 +103,17 @@ export class TableScanner {
     let p = this.afterReturn && bytes[0] === LINE_FEED ? 1 : 0;
     this.afterReturn = bytes[bytes.length - 1] === RETURN;
     if (this.line === 1) {
-      assertText(this.path, decode(bytes.subarray(0, 16)));
+      assertText(this.path, bytes);
       if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) p = 3;
     }
     while (!this.dialect && p < bytes.length) {
       const end = lineEnd(bytes, p);
       const text = decode(bytes.subarray(p, end));
-      if (looksLikeData(text)) {
+      const above = this.preamble.at(-1) ?? '';
+      if (isOpen(above) && !text.startsWith('#') && (text.includes('"') || !looksLikeData(text))) {
+        this.preamble[this.preamble.length - 1] = `${above} ${text}`;
+        p = this.nextLine(bytes, end);
+      } else if (looksLikeData(text)) {
         const lines = splitLines(decode(bytes.subarray(p, Math.max(end, p + SNIFF_BYTES))));
         const dialect = sniffDialect(lines.slice(0, 200).filter(looksLikeData));
         if (dialect === 'thousands')
@@ -110,6 +121,11 @@ export class TableScanner {
             'commas here may be decimal marks or group thousands; save the numbers with a decimal point and no grouping',
           );
         this.dialect = dialect;
+        const names = this.options.remarks ? splitHeader(above, dialect) : [];
+        for (const [k, name] of isProse(names) ? [] : names.entries()) {
+          if (NOTES.test(name)) this.notes.add(k);
+          if (NOTES.test(name) || LABELS.test(name)) this.remarks.add(k);
+        }
       } else {
         if (/[^\s,;|"]/.test(text)) this.preamble.push(text);
         p = this.nextLine(bytes, end);
@@ -121,7 +137,8 @@ export class TableScanner {
   private scanRows(bytes: Uint8Array, start: number, dialect: Dialect): void {
     if (this.values.length < bytes.length + this.width)
       this.values = new Float64Array(bytes.length + Math.max(this.width, bytes.length >> 3));
-    const { values } = this;
+    const { values, notes } = this;
+    const hasNotes = notes.size > 0;
     const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const lastWord = bytes.length - 4;
     const delimiter = dialect.delimiter.charCodeAt(0) || -1;
@@ -151,6 +168,11 @@ export class TableScanner {
         }
         while (n - first < cell) values[n++] = Number.NaN;
 
+        if (hasNotes && notes.has(n - first)) {
+          p = this.remarkEnd(bytes, p, n - first, dialect);
+          values[n++] = Number.NaN;
+          continue;
+        }
         const tokenStart = p;
         const negative = c === MINUS;
         if (negative || c === PLUS) c = bytes[++p];
@@ -220,9 +242,12 @@ export class TableScanner {
       // Only a header can tell empty last cells from a delimiter that closes each line.
       const named = splitHeader(this.preamble.at(-1) ?? '', this.dialect as Dialect).length;
       this.width = Math.max(length, Math.min(delimiters + 1, named));
+      if (this.remarks.has(this.width)) this.width++;
     }
     if (length !== this.width && !this.options.ragged) {
-      if (length < this.width && delimiters + 1 >= this.width) this.values.fill(Number.NaN, end, first + this.width);
+      const lacksRemark = length === this.width - 1 && this.remarks.has(length);
+      if (lacksRemark || (length < this.width && delimiters + 1 >= this.width))
+        this.values.fill(Number.NaN, end, first + this.width);
       else {
         const text = decode(bytes.subarray(lineStart, Math.min(lineEnd(bytes, lineStart), lineStart + 40))).trim();
         throw this.error(`the row “${text}…” has ${count(length, 'value')}, but earlier rows have ${this.width}`);
@@ -232,14 +257,30 @@ export class TableScanner {
     return this.options.ragged ? end : first + this.width;
   }
 
+  /** Where a cell of words ends. In quotes it may run over lines; among blanks, only the last column holds several words. */
+  private remarkEnd(bytes: Uint8Array, start: number, column: number, { delimiter }: Dialect): number {
+    let close = bytes[start] === QUOTE ? bytes.indexOf(QUOTE, start + 1) : -1;
+    while (close > 0 && bytes[close + 1] === QUOTE) close = bytes.indexOf(QUOTE, close + 2);
+    if (close > 0) {
+      this.line += splitLines(decode(bytes.subarray(start, close))).length - 1;
+      return close + 1;
+    }
+    const rest = bytes.subarray(start, lineEnd(bytes, start));
+    const isLast = () =>
+      column + 1 >= (this.width || splitHeader(this.preamble.at(-1) ?? '', this.dialect as Dialect).length);
+    const stop = delimiter ? delimiter.charCodeAt(0) : rest.includes(TAB) ? TAB : isLast() ? LINE_FEED : SPACE;
+    return start + (rest.includes(stop) ? rest.indexOf(stop) : rest.length);
+  }
+
   /** A token that the fast path could not settle. Nothing means that the whole line is skipped. */
   private readToken(
     bytes: Uint8Array,
     start: number,
     lineStart: number,
     column: number,
-    { delimiter, decimalComma }: Dialect,
+    dialect: Dialect,
   ): number | undefined {
+    const { delimiter, decimalComma } = dialect;
     const quoted = bytes[start] === QUOTE;
     const stops = quoted ? [QUOTE] : [SPACE, TAB, HASH, delimiter.charCodeAt(0)];
     let end = start + 1;
@@ -258,15 +299,17 @@ export class TableScanner {
       this.position = stop;
       return Number.NaN;
     }
-    const isWord = this.options.remarks && delimiter && this.rows === 0 && /^\p{L}\D*$/u.test(token);
-    if (isWord || this.remarks.has(column)) {
-      const next = bytes.subarray(0, this.position).indexOf(delimiter.charCodeAt(0), stop);
-      // Words before a number, as in “about 3”, are a damaged cell and no remark.
-      if (!isWord || !/\d/.test(decode(bytes.subarray(start, next < 0 ? this.position : next)))) {
-        this.remarks.add(column);
-        if (next >= 0) this.position = next;
-        return Number.NaN;
-      }
+    // Words before a number, as in “about 3”, are a damaged cell and no remark.
+    const beginsRemarks = () =>
+      this.rows === 0 &&
+      /^\p{L}/u.test(token) &&
+      !/\s[-+]?[\d.]+\s*$/.test(
+        quoted ? token : decode(bytes.subarray(start, this.remarkEnd(bytes, start, column, dialect))),
+      );
+    if (this.remarks.has(column) || (this.options.remarks && beginsRemarks())) {
+      this.remarks.add(column);
+      this.position = this.remarkEnd(bytes, start, column, dialect);
+      return Number.NaN;
     }
     if (line.includes('\0')) {
       if (!this.options.unfinished) throw this.error('the line holds zero bytes, so the file is damaged');

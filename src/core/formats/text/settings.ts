@@ -31,3 +31,24 @@ export async function readIni(file: SourceFile): Promise<Map<string, Setting>> {
 }
 
 export const isTrue = (text: string | undefined) => /^(t|true|1)$/i.test(text ?? '');
+
+/** Looks into a sampler's settings, which are loosely typed and mostly do not concern us. */
+export function field(node: unknown, ...keys: (string | number)[]): unknown {
+  return keys.reduce(
+    (inner, key) => (inner && Object.hasOwn(inner, key) ? (inner as Record<string, unknown>)[key] : undefined),
+    node,
+  );
+}
+
+/** JSON as Python writes it, with NaN and Infinity, which become null. */
+export async function readPythonJson(file: SourceFile): Promise<unknown> {
+  const text = (await readText(file)).replace(
+    /("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity/g,
+    (_, quoted?: string) => quoted ?? 'null',
+  );
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw fileError(file.path, `is not valid JSON: ${messageOf(error)}`);
+  }
+}

@@ -8,6 +8,8 @@ import { type ScanOptions, TableScanner } from './scanner';
 
 export interface Table extends Matrix {
   preamble: string[];
+  /** The file's columns that held words, and are left out. */
+  remarks?: ReadonlySet<number>;
 }
 
 /** A whole table of finite numbers. */
@@ -32,8 +34,10 @@ export async function readTable(
   }
   scanner.end();
   if (scanner.rows === 0) throw fileError(file.path, 'holds no numbers');
-  const data = concatenate(parts);
-  const cols = options.ragged ? 1 : scanner.width;
+  const { remarks, preamble, width } = scanner;
+  const all = concatenate(parts);
+  const data = remarks.size ? all.filter((_, i) => !remarks.has(i % width)) : all;
+  const cols = options.ragged ? 1 : width - [...remarks].filter((k) => k < width).length;
   if (!allFinite(data)) {
     const index = data.findIndex((value) => !Number.isFinite(value));
     const where = options.ragged
@@ -41,7 +45,7 @@ export async function readTable(
       : `row ${Math.floor(index / cols) + 1}, column ${(index % cols) + 1}`;
     throw fileError(file.path, `${where} is empty or not finite`);
   }
-  return { rows: data.length / cols, cols, data, preamble: scanner.preamble };
+  return { rows: data.length / cols, cols, data, preamble, remarks };
 }
 
 /** Numbers in any arrangement of lines. If `length` is given, there must be that many. */

@@ -6,7 +6,8 @@ import { sum, vector } from '../../numerics/matrix';
 /** Rows on which maps are trained or judged. Weights sum to 1. */
 export interface Training {
   parameters: Parameter[];
-  edges: Edges[];
+  /** Which stated bounds the samples reach. */
+  edges: Pick<Edges, 'atLower' | 'atUpper'>[];
   columns: Float64Array[];
   weights: Float64Array;
   effectiveSize: number;

@@ -1,10 +1,6 @@
-import { RAW_MCMC } from '../../chains/run';
-import { fileError, InputError, info } from '../../errors';
-import { range } from '../../numerics/matrix';
-import { baseName, decode, readBytes, type SourceFile } from '../files';
-import { assertChainSize } from '../text/columns';
-import type { ChainReader } from './source';
-import { tableRun } from './table';
+import { fileError } from '../errors';
+import { decode, readBytes, type SourceFile } from './files';
+import { assertReadable, isNpy } from './signatures';
 
 export interface NpyHeader {
   shape: number[];
@@ -14,8 +10,6 @@ export interface NpyHeader {
   itemBytes: number;
   dataStart: number;
 }
-
-export const isNpy = (bytes: Uint8Array) => bytes[0] === 0x93 && decode(bytes.subarray(1, 6)) === 'NUMPY';
 
 const READERS = new Map<string, (view: DataView, offset: number, little: boolean) => number>([
   ['f8', (view, offset, little) => view.getFloat64(offset, little)],
@@ -33,6 +27,7 @@ const READERS = new Map<string, (view: DataView, offset: number, little: boolean
 
 /** npyjs reads neither big-endian data nor records, so the header is read here. */
 export function npyHeader(path: string, bytes: Uint8Array): NpyHeader {
+  assertReadable(path, bytes);
   if (!isNpy(bytes) || bytes.length < 12) throw fileError(path, 'is not a NumPy array');
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   const dataStart = bytes[6] === 1 ? 10 + view.getUint16(8, true) : 12 + view.getUint32(8, true);
@@ -63,12 +58,15 @@ export interface NpyArray extends NpyHeader {
   strides: number[];
 }
 
-export async function readNpy(file: SourceFile): Promise<NpyArray> {
-  const bytes = await readBytes(file);
-  const header = npyHeader(file.path, bytes);
+export const readNpy = async (file: SourceFile) => npyArray(file.path, await readBytes(file));
+
+/** With `rows`, only that many of the first axis need be in `bytes`. */
+export function npyArray(path: string, bytes: Uint8Array<ArrayBuffer>, rows?: number): NpyArray {
+  const header = npyHeader(path, bytes);
+  if (rows !== undefined) header.shape[0] = rows;
   const { shape, fortranOrder, fields, itemBytes, dataStart } = header;
   const product = (sizes: number[]) => sizes.reduce((a, b) => a * b, 1);
-  if (dataStart + product(shape) * itemBytes > bytes.length) throw fileError(file.path, 'is cut short');
+  if (dataStart + product(shape) * itemBytes > bytes.length) throw fileError(path, 'is cut short');
   const view = new DataView(bytes.buffer, dataStart);
   return {
     ...header,
@@ -82,44 +80,3 @@ export async function readNpy(file: SourceFile): Promise<NpyArray> {
     },
   };
 }
-
-export const AXES_QUESTION = 'a three-dimensional array does not say whether steps or walkers come first';
-
-export const readArrays: ChainReader = async (reading) => {
-  const { files, options, checkpoint } = reading;
-  const names: string[] = [];
-  const columns: Float64Array[] = [];
-  let lengths: number[] = [];
-  for (const file of files) {
-    await checkpoint(`Reading ${baseName(file.path)}`);
-    const array = await readNpy(file);
-    const { shape, strides, fields } = array;
-    const records = fields[0].name !== '';
-    const rank = shape.length + (records ? 1 : 0);
-    if (shape.length === 0 || rank > 3 || shape.includes(0))
-      throw fileError(file.path, `has shape (${shape.join(', ')}), which is not a chain`);
-    if (rank === 3 && !options.axes) throw new InputError(`${file.path}: ${AXES_QUESTION}. Choose with --axes.`);
-    const [stepAxis, walkerAxis] = rank === 3 && options.axes === 'walkers-first' ? [1, 0] : [0, 1];
-    const [steps, walkers] = [shape[stepAxis], rank === 3 ? shape[walkerAxis] : 1];
-    const width = records ? fields.length : rank === 1 ? 1 : shape[rank - 1];
-    assertChainSize(file.path, steps * walkers, width);
-    lengths = range(0, walkers).map(() => steps);
-    const stem = baseName(file.path).replace(/\.npy$/i, '');
-    for (const k of range(0, width)) {
-      const column = new Float64Array(steps * walkers);
-      for (const walker of range(0, walkers)) {
-        const first =
-          (rank === 3 ? walker * strides[walkerAxis] : 0) + (records || rank === 1 ? 0 : k * strides[rank - 1]);
-        array.read(column.subarray(walker * steps, (walker + 1) * steps), first, strides[stepAxis], records ? k : 0);
-      }
-      names.push(
-        records ? fields[k].name : rank === 1 ? stem : `p${names.filter((name) => /^p\d+$/.test(name)).length}`,
-      );
-      columns.push(column);
-    }
-  }
-  const notices =
-    files.length > 1 ? [info(`${files.length} arrays of equal length are read as columns of one chain.`)] : [];
-  const run = tableRun(reading, names, columns, lengths, notices);
-  return lengths.length > 1 ? { ...run, table: { ...run.table, sampler: 'ensemble' }, burnIn: RAW_MCMC } : run;
-};

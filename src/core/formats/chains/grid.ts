@@ -1,0 +1,57 @@
+import type { ChainTable } from '../../chains/chain';
+import type { Lattice } from '../../chains/grid';
+import { noBurnIn } from '../../chains/run';
+import { info, type Notice } from '../../errors';
+import { vector } from '../../numerics/matrix';
+import { fromLogWeights } from './rows';
+import type { ReadRows } from './source';
+
+const LEAST_NODES = 9;
+/** Failed points and a slanted prior leave gaps in a grid. */
+const LEAST_FILLED = 0.3;
+
+const stepsOf = (nodes: ArrayLike<number>) => vector(nodes.length - 1, (k) => nodes[k + 1] - nodes[k]);
+
+function isEven(nodes: Float64Array): boolean {
+  const steps = stepsOf(nodes);
+  return steps.every((step) => Math.abs(step / steps[0] - 1) < 0.02);
+}
+
+/** Whether rows that nothing calls a grid are one. Numbers of steps and walkers form a lattice too, and do not count. */
+export function isWholeGrid(lattice: Lattice | undefined): lattice is Lattice {
+  if (!lattice || lattice.rows < LEAST_NODES) return false;
+  const { axes, rows, columns } = lattice;
+  const counts = axes.every(({ nodes }) => nodes.every((node, k) => node === Math.round(nodes[0]) + k));
+  if (counts && axes.length < columns) return false;
+  if (axes.length > 1) return rows >= LEAST_FILLED * axes.reduce((size, { nodes }) => size * nodes.length, 1);
+  const [{ nodes }] = axes;
+  return (isEven(nodes) || isEven(nodes.map(Math.log))) && (columns === 1 || !nodes.every(Number.isInteger));
+}
+
+/** Unless the rows are `weighted` already, each gets its posterior times its cell's volume. The grid's ends are bounds. */
+export function gridRun(table: ChainTable, { axes }: Lattice, weighted: boolean, notices: Notice[]): ReadRows {
+  const density = weighted
+    ? table.weights
+    : fromLogWeights(
+        (table.minusLogPosterior as Float64Array).map((value) => (Number.isNaN(value) ? -Infinity : -value)),
+      );
+  const parameters = table.parameters.map((own) => ({ ...own, derived: true }));
+  for (const { column, nodes, places } of axes) {
+    const steps = stepsOf(nodes);
+    const widths = nodes.map((_, k) => ((steps[k - 1] ?? steps[k]) + (steps[k] ?? steps[k - 1])) / 2);
+    if (!weighted && !isEven(nodes)) places.forEach((place, i) => (density[i] *= widths[place] / widths[0]));
+    parameters[column] = {
+      ...table.parameters[column],
+      derived: false,
+      lower: nodes[0],
+      upper: nodes[nodes.length - 1],
+    };
+  }
+  const shape = axes.map(({ column, nodes }) => `${nodes.length} values of ${parameters[column].name}`).join(' by ');
+  notices.push(info(`The rows are a grid, of ${shape}${weighted ? '' : ', weighted by their likelihood'}.`));
+  return {
+    table: { ...table, parameters, weights: density, sampler: 'grid' },
+    burnIn: noBurnIn('a grid has none'),
+    notices,
+  };
+}
