@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -33,6 +33,7 @@ test.each([
   [['stats', 'nowhere'], /^normalite: nowhere: there is no such file/],
   [['plot', 'run', '--params', 'a,nope', '--out', 'x.svg'], /nope/],
   [['spectrum', '--set', 'ns=2'], /does not extrapolate/],
+  [['stats', 'run', '--weight', 'a'], /Columns are chosen only in a plain table/],
   [['stats', 'run', '--export', 'run'], /is an input, and is never overwritten/],
 ])('%j fails with one clear message, and writes nothing', (args, message) => {
   const folder = scratch(CHAINS.cosmomc);
@@ -41,6 +42,25 @@ test.each([
   expect(
     Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')])),
   ).toEqual(CHAINS.cosmomc);
+});
+
+test('sample gives the verdict that stats gives its chain, however small its goal', () => {
+  const folder = scratch();
+  const verdictIn = (args) => /^(Not|Nearly) converged.*/ms.exec(normalite(folder, args).stdout)?.[0];
+  const fit = join(ROOT, 'test/fixtures/fit-v1.json');
+  const sampled = verdictIn([
+    'sample',
+    fit,
+    '--model',
+    'none',
+    '--sampler',
+    'metropolis',
+    '--ess',
+    '10',
+    '--out',
+    'run',
+  ]);
+  expect([sampled, verdictIn(['stats', 'run'])]).toEqual([expect.stringMatching(/^Not converged/), sampled]);
 });
 
 test('a workspace of version 1 is redone', () => {
@@ -74,5 +94,23 @@ describe('the server', () => {
     expect(await request(address, `/${'x'.repeat(32)}/served/0/0`)).toBe(403);
     expect(await request(address, pathname, { Host: 'other.example' })).toBe(403);
     expect(await request(address, `${pathname}../cli/main.js`)).toBe(404);
+  });
+
+  test('follows no link out of the folder of a chain root, nor one that appears later', async () => {
+    const { 'run.ranges': ranges, ...files } = CHAINS.cosmomc;
+    const folder = scratch({
+      ...Object.fromEntries(Object.entries(files).map(([path, text]) => [`chains/${path}`, text])),
+      'private.txt': ranges,
+    });
+    const link = (name) => symlinkSync(join(folder, 'private.txt'), join(folder, 'chains', name));
+    link('run.ranges');
+    const address = await served(folder, ['chains/run']);
+    const [listed] = await (await fetch(new URL('served.json', address))).json();
+    expect(listed.map(({ path }) => path)).toEqual(['run_1.txt', 'run.paramnames']);
+    const status = () => request(address, address.pathname + listed[0].url);
+    expect(await status()).toBe(200);
+    rmSync(join(folder, 'chains/run_1.txt'));
+    link('run_1.txt');
+    expect(await status()).toBe(404);
   });
 });

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -22,6 +22,13 @@ export function scratch(files = {}) {
 
 export const normalite = (cwd, args, main = MAIN) =>
   spawnSync(process.execPath, [main, ...args], { cwd, encoding: 'utf8', maxBuffer: 1e8 });
+
+export const normaliteAsync = (cwd, args) =>
+  new Promise((resolve) => {
+    execFile(process.execPath, [MAIN, ...args], { cwd }, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
 
 /** Starts the server for one test, and returns the address that it prints. */
 export async function served(cwd, args, main = MAIN) {

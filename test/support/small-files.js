@@ -51,6 +51,40 @@ export const CHAINS = {
     'run.stats': 'log(Z) = -1.5 +/- 0.1\n',
   },
   multinest: { 'run-.txt': lines((a, b) => [0.5, 10, a, b]), 'run-stats.dat': 'Global Log-Evidence : -1.5 +/- 0.1\n' },
+  'equal weights': { 'run-post_equal_weights.dat': lines((a, b) => [a, b, -5]) },
+  nested_fit: {
+    'nf_output_points.txt': ` # weight lnlikelihood parameters\n${lines((a, b) => [0.5, -5, a, b])}`,
+    'nf_output_points.paramnames': ' a\n b\n',
+    'nf_output_diag.dat': ` # birth_lnlike rank\n${lines((a) => [-9, a])}`,
+  },
+  ultranest: {
+    'run/chains/weighted_post.txt': `weight logl a b\n${lines((a, b) => [0.5, -5, a, b])}`,
+    'run/chains/weighted_post_untransformed.txt': `weight logl a b\n${lines((a, b) => [0.5, -5, a / 20, b / 20])}`,
+    'run/chains/equal_weighted_post.txt': `a b\n${lines((a, b) => [a, b])}`,
+    'run/info/results.json': '{"logz": -1.5, "logzerr": 0.1, "paramnames": ["a", "b"], "independent": Infinity}',
+  },
+  anesthetic: {
+    'run.csv': `,,a,b,logL,logL_birth,nlive\nlabels,,$\\alpha$,$b$,$L$,$B$,$n$\n,weights,,,,,\n${lines((a, b, i) => [i, 0.5, a, b, -5, i ? -9 : '', 4], ',')}`,
+  },
+  bilby: {
+    'run_result.json': JSON.stringify({
+      outdir: 'out',
+      log_evidence: 'none',
+      priors: {
+        a: { __name__: 'Uniform', kwargs: { minimum: 0, maximum: 20, latex_label: '$\\alpha$', boundary: 'periodic' } },
+        b: "Gaussian(mu=1, sigma=2, name='b', latex_label='$\\\\beta$')",
+      },
+      search_parameter_keys: ['a', 'b'],
+      posterior: {
+        content: {
+          a: ROWS.map(([a]) => a),
+          b: ROWS.map(([, b]) => b),
+          log_likelihood: ROWS.map(() => -4),
+          log_prior: ROWS.map(() => -1),
+        },
+      },
+    }).replace('"none"', 'NaN'),
+  },
   stan: { 'run.csv': `# method = sample\nlp__,divergent__,a,b\n${lines((a, b) => [-5, 0, a, b], ',')}` },
   table: { 'run.csv': `a,b\n${lines((a, b) => [a, b], ',')}` },
   npy: { 'run.npy': npy([12, 2], ROWS.flat()) },
@@ -77,6 +111,28 @@ export const CHAINS = {
     ),
   },
 };
+
+/** Rows of x, y and χ², for x = 0.3 ± 0.03 and y = 0.7 ± 0.05. */
+export const gridRows = (xs = Array.from({ length: 21 }, (_, i) => (10 + 2 * i) / 100)) =>
+  xs.flatMap((x) =>
+    Array.from({ length: 21 }, (_, j) => (40 + 3 * j) / 100).map((y) => [
+      x,
+      y,
+      ((x - 0.3) / 0.03) ** 2 + ((y - 0.7) / 0.05) ** 2,
+    ]),
+  );
+
+export const table = (rows, separator = ' ') => `${rows.map((row) => row.join(separator)).join('\n')}\n`;
+
+/** An exact nested run on a unit Gaussian in a flat prior from −8 to 8: rows of x, ln L and ln L at birth. */
+export function nestedPoints(live = 200) {
+  const logL = (i) => -0.5 * (8 * (live / (live + 1)) ** (i + 1)) ** 2;
+  return Array.from({ length: 10 * live }, (_, i) => [
+    (-1) ** i * Math.sqrt(-2 * logL(i)),
+    logL(i),
+    i < live ? -1e30 : logL(i - live),
+  ]);
+}
 
 const windows = (stem) => ({ [`windows/${stem}1`]: '10 0.5\n11 0.5\n', [`windows/${stem}2`]: '20 0.5\n21 0.5\n' });
 
@@ -113,6 +169,7 @@ export const BAND_POWERS = {
     'windows/x2': `20 ${21 / 20.5}\n`,
   },
   candl: CANDL,
+  'Planck’s spectrum': { 'COM_PowerSpect_CMB-TT-full.txt': '# l Dl -dDl +dDl\n10 1010 8 12\n11 980 20 20\n' },
 };
 
 export const BAO = { 'x_mean.txt': '0.5 13.5 DM_over_rs\n0.5 22 DH_over_rs\n', 'x_cov.txt': '0.04 0\n0 0.16\n' };

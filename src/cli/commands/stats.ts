@@ -1,4 +1,5 @@
 import { warningsIn } from '../../core/analyses/views';
+import type { Constraint } from '../../core/chains/analysis';
 import { indexOf } from '../../core/chains/chain';
 import { describeVerdict } from '../../core/chains/convergence';
 import { covarianceOf } from '../../core/chains/moments';
@@ -23,6 +24,28 @@ export interface StatsOptions extends ChainOptions, WriteOptions {
 
 /** Beyond this, the matrix would dwarf the rest of the output; --params chooses a smaller one. */
 const MAX_CORRELATED = 300;
+
+const parameterJson = (own: Constraint) => ({
+  name: own.name,
+  label: own.label,
+  derived: own.derived,
+  bounds: [own.lower, own.upper],
+  periodic: own.periodic || undefined,
+  mean: own.mean,
+  sd: own.sd,
+  median: own.median,
+  limits: own.limits.map(({ level, lower, upper, type, intervals, share }) => ({
+    level,
+    lower,
+    upper,
+    type,
+    intervals,
+    share,
+  })),
+  best: own.best,
+  effective_samples: own.effectiveSize,
+  missing: own.missing,
+});
 
 export async function stats(path: string, options: StatsOptions): Promise<void> {
   const { export: root } = options;
@@ -66,40 +89,7 @@ export async function stats(path: string, options: StatsOptions): Promise<void> 
         advice: convergence.advice,
       },
       constant_parameters: constraints.filter(({ fixed }) => fixed).map((own) => own.name),
-      parameters: constraints
-        .filter(({ fixed }) => !fixed)
-        .map(
-          ({
-            name: own,
-            label,
-            derived,
-            lower,
-            upper,
-            periodic,
-            mean,
-            sd,
-            median,
-            limits,
-            best,
-            effectiveSize,
-            missing,
-          }) => {
-            return {
-              name: own,
-              label,
-              derived,
-              bounds: [lower, upper],
-              periodic: periodic || undefined,
-              mean,
-              sd,
-              median,
-              limits,
-              best,
-              effective_samples: effectiveSize,
-              missing,
-            };
-          },
-        ),
+      parameters: constraints.filter(({ fixed }) => !fixed).map(parameterJson),
       correlation: {
         names: correlated.map((index) => all[index].name),
         matrix: correlated.length ? toRows(correlationOf(covarianceOf(chain, correlated).covariance)) : [],

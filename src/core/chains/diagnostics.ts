@@ -5,7 +5,7 @@ import { autocorrelationOf, laggedProducts } from './autocorrelation';
 import { type Chain, evenlyWeightedRows, gather, isMarkov, type Parameter, segments } from './chain';
 import { heidelbergerWelch, rafteryLewis } from './coda';
 import { comparedLengths, sampledIndices } from './convergence';
-import { piecesOf } from './limits';
+import { freeEndsOf } from './limits';
 import { kishSize, momentsOf } from './moments';
 import { quantiles } from './quantiles';
 
@@ -50,17 +50,10 @@ function limitErrors(
   const { chain } = analysis;
   const { weights, sampler } = chain;
   const constraint = analysis.constraint(index);
-  const limit = constraint.limits[1];
-  const ends = {
-    'two-tail': piecesOf(limit).flat(),
-    'upper-limit': [limit.upper],
-    'lower-limit': [limit.lower],
-    unconstrained: [],
-  };
   const parts = isMarkov(sampler) ? segments(comparedLengths(chain)) : [];
   const totals = Float64Array.from(parts, ([start, end]) => sum(weights.subarray(start, end)));
   const unit = deviationOf(constraint);
-  const errors = (sampler === 'grid' || constraint.discrete ? [] : ends[limit.type]).map((end) => {
+  const errors = (sampler === 'grid' || constraint.discrete ? [] : freeEndsOf(constraint.limits[1])).map((end) => {
     const beyond = { values: vector(values.length, (i) => Number(values[i] < end)), weights };
     const moments = momentsOf(beyond);
     const size =

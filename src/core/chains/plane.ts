@@ -124,12 +124,13 @@ type Margin = (points: Points) => Float64Array;
 /** Moves the points that are past a cut onto it, by Newton's method. */
 function pullInside([us, vs]: Points, margin: Margin): void {
   const step = 1e-3;
+  const before = margin([us, vs]);
   for (let round = 0; round < 4; round++) {
     const here = margin([us, vs]);
     const [right, up] = [margin([us.map((u) => u + step), vs]), margin([us, vs.map((v) => v + step)])];
     here.forEach((value, i) => {
       const [du, dv] = [(right[i] - value) / step, (up[i] - value) / step];
-      if (!(value < 0 && du * du + dv * dv > 0)) return;
+      if (!(before[i] < 0 && du * du + dv * dv > 0)) return;
       us[i] -= (value * du) / (du * du + dv * dv);
       vs[i] -= (value * dv) / (du * du + dv * dv);
     });

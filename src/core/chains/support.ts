@@ -41,6 +41,9 @@ export function typicalRowsOf(weights: Float64Array): Int32Array {
   return rows;
 }
 
+/** Ascending, and of equal weight. */
+export const typicalValues = ({ values, weights }: Sample) => gather(values, typicalRowsOf(weights)).sort();
+
 /** An island holds at least this share of the weight, and this many effective samples. */
 const LEAST_SHARE = 0.005;
 const LEAST_SAMPLES = 15;
@@ -49,8 +52,8 @@ const GAP_TO_SHORES = 3;
 const GAP_TO_WHOLE = 0.04;
 
 /** A point in each gap that is too wide for one kernel to serve both sides. A few stray rows do not close a gap. */
-export function gapsIn({ values, weights }: Sample, size: number): number[] {
-  const sorted = gather(values, typicalRowsOf(weights)).sort();
+export function gapsIn(sample: Sample, size: number): number[] {
+  const sorted = typicalValues(sample);
   const shore = Math.ceil(sorted.length * Math.max(LEAST_SHARE, LEAST_SAMPLES / size));
   const strays = Math.ceil(shore / 2);
   const least = GAP_TO_WHOLE * (sorted[sorted.length - 1 - strays] - sorted[strays]);

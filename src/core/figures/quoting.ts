@@ -27,11 +27,11 @@ const withPower = (text: string, tex: string, power: number, bracket: boolean): 
   tex: power ? `${bracket ? `(${tex})` : tex}\\times 10^{${power}}` : tex,
 });
 
-export function meanAndError(mean: number, sd: number): Quoted {
+export function meanAndError(mean: number, sd: number, scale = sd): Quoted {
   const {
     digits: [value, error],
     power,
-  } = roundTo(sd, mean, sd);
+  } = roundTo(scale, mean, sd);
   return withPower(`${value} ± ${error}`, `${value}\\pm ${error}`, power, true);
 }
 
@@ -45,9 +45,13 @@ function quoteNumber(value: number, scale: number): Quoted {
   return withPower(digits[0], digits[0], power, false);
 }
 
+/** The scale to round to: the usual one, or a finer one where weight is crowded at an end. */
+const fine = ({ resolution = Infinity }: Limit, usual: number) =>
+  Math.max(1e-9 * usual, Math.min(usual, 10 * resolution));
+
 function quotePieces(limit: Limit, exact: boolean): Quoted {
   const pieces = piecesOf(limit).map(([lower, upper]) => {
-    const [from, to] = [lower, upper].map((end) => quoteNumber(end, exact ? 0 : (upper - lower) / 2));
+    const [from, to] = [lower, upper].map((end) => quoteNumber(end, exact ? 0 : fine(limit, (upper - lower) / 2)));
     if (lower === upper) return { text: from.text, tex: `\\{${from.tex}\\}` };
     return { text: `[${from.text}, ${to.text}]`, tex: `[${from.tex},\\,${to.tex}]` };
   });
@@ -65,7 +69,7 @@ export function quoteLimit(own: Constraint, limit: Limit): Quoted & { relation: 
   if (intervals ?? (own.discrete || lower === upper)) return { ...quotePieces(limit, own.discrete), relation: '\\in ' };
   if (type !== 'two-tail') {
     // Three figures of its distance from the edge.
-    const { text, tex } = quoteNumber(type === 'upper-limit' ? upper : lower, (upper - lower) / 10);
+    const { text, tex } = quoteNumber(type === 'upper-limit' ? upper : lower, fine(limit, (upper - lower) / 10));
     const sign = type === 'upper-limit' ? '<' : '>';
     return { text: `${sign} ${text}`, tex: `${sign} ${tex}`, relation: '' };
   }
@@ -73,12 +77,14 @@ export function quoteLimit(own: Constraint, limit: Limit): Quoted & { relation: 
   const [above, below] = [upper - centre, centre - lower];
   if (!(above >= 0 && below >= 0)) return { ...quotePieces(limit, false), relation: '\\in ' };
   const half = (upper - lower) / 2;
-  if (level < 0.7 && Math.abs(above / below - 1) < SYMMETRIC)
-    return { ...meanAndError(centre, Math.abs(own.sd / half - 1) < NEAR_DEVIATION ? own.sd : half), relation: '= ' };
+  const error = Math.abs(own.sd / half - 1) < NEAR_DEVIATION ? own.sd : half;
+  const miss = Math.max(Math.abs(above - error), Math.abs(below - error));
+  if (level < 0.7 && Math.abs(above / below - 1) < SYMMETRIC && miss < (limit.resolution ?? Infinity))
+    return { ...meanAndError(centre, error, fine(limit, error)), relation: '= ' };
   const {
     digits: [value, plus, minus],
     power,
-  } = roundTo(Math.max(half / 100, Math.min(above, below)), centre, above, below);
+  } = roundTo(fine(limit, Math.max(half / 100, Math.min(above, below))), centre, above, below);
   return {
     ...withPower(`${value} +${plus} -${minus}`, `${value}^{+${plus}}_{-${minus}}`, power, true),
     relation: '= ',

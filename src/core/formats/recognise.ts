@@ -129,7 +129,7 @@ export async function recognise(set: FileSet, asked: ReadonlySet<string> = new S
     ({ path }) => asked.has(path) || !(variantFiles.has(path) || products.includes(path)),
   );
 
-  const taken = new Set([...described.map(({ path }) => path), ...faults.keys()]);
+  const taken = new Set(described.map(({ path }) => path));
   const rest = set.files.filter(
     ({ path }) => !taken.has(path) && (asked.has(path) || !(isDataFile(path) && isWindow(path))),
   );

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { indexOf } from '../../../src/core/chains/chain';
 import { convergenceOf } from '../../../src/core/chains/convergence';
 import { covarianceOf } from '../../../src/core/chains/moments';
-import { correlationOf } from '../../../src/core/numerics/matrix';
+import { correlationOf, sum } from '../../../src/core/numerics/matrix';
 import { quiet, realChain } from '../../support/core.js';
 import { DATA, dataJson, worst } from '../../support/data.js';
 
@@ -41,21 +41,28 @@ describe.skipIf(!DATA)('real chains against GetDist', () => {
     );
   });
 
-  test('95% of limits are of the same type and within 0.05 sd', async () => {
-    const agree = [];
+  test('95% of limits are of the same type and within 0.05 sd, and 98% of those that GetDist gets right', async () => {
+    const compared = [];
     for (const set of SETS) {
       const { chain, analysis } = await load(set);
-      for (const { name, sd, limits } of dataJson(`chains/${set}/expected.json`).parameters) {
-        const own = analysis.constraint(indexOf(chain, name)).limits;
-        agree.push(
-          ...limits.map(
-            ({ type, lower, upper }, k) =>
-              own[k].type === type && worst([own[k].lower - lower, own[k].upper - upper], Number) < 0.05 * sd,
-          ),
-        );
+      for (const { name, sd, limits, n_eff_kde: size } of dataJson(`chains/${set}/expected.json`).parameters) {
+        const [own, values] = [analysis.constraint(indexOf(chain, name)), chain.column(indexOf(chain, name))];
+        for (const [k, { level, type, lower, upper }] of limits.entries()) {
+          const share =
+            sum(chain.weights.filter((_, i) => values[i] >= lower && values[i] <= upper)) / sum(chain.weights);
+          const holds = Math.abs(share - level) < 2 * Math.sqrt((level * (1 - level)) / size);
+          compared.push({
+            right: type !== 'two-tail' || (holds && lower >= own.min && upper <= own.max),
+            same:
+              own.limits[k].type === type &&
+              worst([own.limits[k].lower - lower, own.limits[k].upper - upper], Number) < 0.05 * sd,
+          });
+        }
       }
     }
-    expect(agree.filter(Boolean).length / agree.length).toBeGreaterThan(0.95);
+    const agreement = (limits) => limits.filter(({ same }) => same).length / limits.length;
+    expect(agreement(compared)).toBeGreaterThan(0.95);
+    expect(agreement(compared.filter(({ right }) => right))).toBeGreaterThan(0.98);
   });
 
   test.each([
@@ -64,7 +71,7 @@ describe.skipIf(!DATA)('real chains against GetDist', () => {
     ['planck15_montepython', /^Not converged/],
     ['galactic_field_multinest', /only 7 effective samples/],
     ['planck18_lcdm_cosmomc', /^Converged/],
-    ['logistic_stan', /onverged/],
+    ['logistic_stan', /^Nearly converged/],
   ])('the verdict on %s', async (set, headline) => {
     expect((await convergenceOf((await load(set)).analysis, quiet)).headline).toMatch(headline);
   });

@@ -8,6 +8,7 @@ import { getDistFiles } from '../../../src/core/formats/chains/write';
 import { memoryFile } from '../../../src/core/formats/files';
 import { readColumns } from '../../../src/core/formats/text/columns';
 import { dropped, quiet, read, written } from '../../support/core.js';
+import { HDF5_CHAINS } from '../../support/hdf5-files.js';
 import { CHAINS, lines, npy, ROWS } from '../../support/small-files.js';
 
 const WHOLE = { burnIn: 0 };
@@ -15,8 +16,8 @@ const [A, B] = [0, 1].map((k) => ROWS.map((row) => row[k]));
 const near = (values) => values.map((value) => expect.closeTo(value, 12));
 const cosmomc = (text) => ({ ...CHAINS.cosmomc, 'run_1.txt': text });
 
-test.each(Object.keys(CHAINS))('%s gives its rows', async (format) => {
-  const { chain } = await read(CHAINS[format], WHOLE);
+test.each(Object.entries({ ...CHAINS, ...HDF5_CHAINS }))('%s gives its rows', async (_, files) => {
+  const { chain } = await read(files, WHOLE);
   expect([[...chain.column(0)], [...chain.column(1)]]).toEqual([near(A), near(B)]);
   expect(chain.minusLogPosterior?.[0] ?? 5).toBe(5);
 });
@@ -197,6 +198,14 @@ describe('a table as people save it', () => {
       'a title and empty rows': `Run of 3 March,,\n,,\n${clean.replaceAll('\n', '\n,,\n\n')}`,
       'a row of units': clean.replace('\n', '\n-,km/s/Mpc,eV\n'),
       'a column of remarks': clean.replaceAll('\n', ',seen twice\n'),
+      'a line break in a quoted name and in a remark': clean
+        .replace('é', 'é,"my\nnotes"')
+        .replace(/(\d)\n/g, '$1,"seen,\ntwice"\n'),
+      'notes that begin late, and with a number': clean.replace('é', 'é,Notes').replace('3.25,2', '3.25,2,3 sigma off'),
+      'a long remark among blanks': clean
+        .replaceAll(',', ' ')
+        .replace('é', 'é why')
+        .replace(/(\d)\n/g, '$1 seen twice in two of the fields\n'),
       'an empty last column': clean.replaceAll('\n', ',\n').replace(',\n', ',notes\n'),
       'every cell quoted': clean.replace(/[^,\n]+/g, '"$&"'),
       'capitals and no last line end': clean.replace('Weight', 'WEIGHT').trimEnd(),

@@ -4,7 +4,8 @@ import { joinBytes, memoryFile } from '../../../src/core/formats/files';
 import { readColumns } from '../../../src/core/formats/text/columns';
 import { LIMITS } from '../../../src/core/limits';
 import { quiet, read } from '../../support/core.js';
-import { CANDL, CHAINS, ROWS } from '../../support/small-files.js';
+import { HDF5_CHAINS } from '../../support/hdf5-files.js';
+import { CANDL, CHAINS, gridRows, ROWS, table } from '../../support/small-files.js';
 
 /** A file that says it is `size` bytes long, and that fails if it is read far. */
 function endless(line, size) {
@@ -39,16 +40,19 @@ test('columns load up to the limit, and not past it', async () => {
   await expect(wide(LIMITS.columns + 1)).rejects.toThrow(/the limit is 5000/);
 });
 
-test('a chain loads thinned', async () =>
-  expect((await read(CHAINS.table, {}, { every: 5 })).column('a')).toEqual([1, 6, 11]));
-
-test.each(['cosmomc', 'cobaya', 'montepython', 'stan', 'table', 'npz'])(
-  '%s loads with chosen columns',
-  async (format) => {
-    const { chain, column } = await read(CHAINS[format], { burnIn: 0 }, { only: ['b'] });
-    expect([chain.parameters.length, column('b')]).toEqual([1, ROWS.map(([, b]) => b)]);
+test.each(Object.entries({ ...CHAINS, ...HDF5_CHAINS }))(
+  '%s loads thinned, and with chosen columns',
+  async (_, files) => {
+    const { name } = (await read(files)).chain.parameters[1];
+    const { chain, column } = await read(files, { burnIn: 0 }, { every: 5, only: [name] });
+    expect([chain.parameters.length, column(name)]).toEqual([1, [0, 5, 10].map((row) => ROWS[row][1])]);
   },
 );
+
+test('a grid is not loaded in part', () =>
+  expect(read({ 'x.txt': `x y chi2\n${table(gridRows())}` }, {}, { every: 11 })).rejects.toThrow(
+    /is a grid, which is read whole/,
+  ));
 
 test('columns that were not chosen are not stored', async () => {
   const { run, column } = await read({ 'x.csv': 'a,b,c,weight,d\n1,2,3,4,5\n6,7,8,9,10\n' }, {}, { only: ['d'] });

@@ -44,7 +44,7 @@ function runsOf(claims: readonly Claimed[]): FoundRun[] {
       source: { kind: 'chain', name: nameOf(best, paths), root, paths, format, question, axes },
       certainty: Math.max(...own.map(({ certainty }) => certainty)),
       views,
-      files: [...views, ...(best.needs ? [best.needs.path] : [])],
+      files: [...new Set([...views, best.needs?.path ?? paths[0]])],
     };
   });
 }
