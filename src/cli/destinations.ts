@@ -1,15 +1,16 @@
 // For each kind of output: which files are in its way, and whether normalite wrote them.
 import { readdirSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { InputError } from '../core/errors';
 import { unpack } from '../core/formats/archives';
 import { isLiteFile, LITE_DESCRIPTION, LITE_MARK } from '../core/formats/candl/write';
-import { CERTAINTY } from '../core/formats/chains/claims';
+import { CERTAINTY } from '../core/formats/chains/claim';
 import { recogniseChains } from '../core/formats/chains/recognise';
 import { COMPANION } from '../core/formats/chains/working-files';
 import { hasWrittenForm, PROPERTIES } from '../core/formats/chains/write';
-import { decode, FileSet, memoryFile, readBytes } from '../core/formats/files';
+import { decode, FileSet, memoryFile, readBytes, stemOf } from '../core/formats/files';
 import { recognise } from '../core/formats/recognise';
+import { range } from '../core/numerics/matrix';
 import { diskFile, filesAt, slashed, statOf } from './disk';
 import { exists, type Output } from './output';
 import { sealed, sealIn } from './seal';
@@ -25,7 +26,8 @@ export interface Obstacle {
 export interface Destination {
   /** Files that it will write. */
   paths: string[];
-  survey(): Promise<Obstacle[]>;
+  /** `written` is all that the command is known to write. */
+  survey(written: readonly string[]): Promise<Obstacle[]>;
   finish?: (outputs: readonly Output[]) => Output[];
 }
 
@@ -56,7 +58,10 @@ const KINDS = {
   tex: ['a LaTeX table', (head) => head.includes('\\begin{tabular') && !head.includes('\\documentclass')],
   csv: ['a table of results', isResultsTable],
   fit: ['a fit that normalite wrote', (head) => /^\s*\{\s*"format"\s*:\s*"normalite-fit"/.test(head)],
-  python: ['a module that normalite wrote', (head) => /^# Normal fit of .*, made by normalite\./.test(head)],
+  python: [
+    'a module as normalite wrote it',
+    (head, path) => sealIn(head, path, '')?.('') ?? /^# Normal fit of .*, made by normalite\./.test(head),
+  ],
 } satisfies Record<string, [name: string, isOne: (head: string, path: string) => boolean | Promise<boolean>]>;
 
 export type FileKind = keyof typeof KINDS;
@@ -72,7 +77,8 @@ export function fileAt(path: string, kind: FileKind): Destination {
     const isAlike = head !== undefined && (head === '' || (await isOne(head, path)));
     return [{ path, objection: isAlike ? undefined : `would be replaced, and is not ${name}` }];
   };
-  return { paths: [path], survey };
+  // A module invites editing.
+  return { paths: [path], survey, finish: kind === 'python' ? (outputs) => sealed(outputs, path, '') : undefined };
 }
 
 /** GetDist reads all of these as one run, whatever wrote them. */
@@ -101,17 +107,24 @@ async function namesAtRoot(folder: string, root: string): Promise<string[]> {
 }
 
 /** A chain in GetDist's format. It replaces the whole of the run that was there. */
-export function chainAt(root: string): Destination {
+export function chainAt(root: string, chains = 1): Destination {
+  if (/(^|\/)\.{0,2}$/.test(root.replaceAll(sep, '/')))
+    throw new InputError(`“${root}” is a folder. A chain needs a name for its files, as in ${join(root, 'run')}`);
   const [folder, first] = [dirname(`${root}_1.txt`), basename(`${root}_1.txt`)];
   const stem = first.slice(0, -'_1.txt'.length);
-  const survey = async () => {
+  const survey = async (written: readonly string[]) => {
     const names = await namesAtRoot(folder, stem);
     const suffixes = names.filter((name) => name.startsWith(stem)).map((name) => name.slice(stem.length));
     const heads = new Map<string, string | undefined>();
     for (const suffix of suffixes) heads.set(suffix, await headOf(root + suffix));
     const isOurs =
       sealIn(heads.get(PROPERTIES) ?? '', root, PROPERTIES) ?? ((suffix: string) => hasWrittenForm(suffix, heads));
-    return names.map((name): Obstacle => {
+    const claimants = written
+      .filter((path) => path.startsWith(root) && /^_\d+\.txt$/.test(path.slice(root.length)))
+      .flatMap((path) => ['', '.gz'].map((packed) => `${stemOf(path)}.paramnames${packed}`))
+      .filter(exists)
+      .map((path) => ({ path, objection: 'is of another run, which would take one of the new chains for its own' }));
+    const inTheWay = names.map((name): Obstacle => {
       const path = root.slice(0, root.length - stem.length) + name;
       const remove = name.startsWith(stem);
       if (remove && isOurs(name.slice(stem.length))) return { path, remove };
@@ -121,9 +134,10 @@ export function chainAt(root: string): Destination {
         objection: 'would be replaced or read with the new run, and is not as normalite wrote it',
       };
     });
+    return [...inTheWay, ...claimants];
   };
   return {
-    paths: [`${root}_1.txt`, root + PROPERTIES],
+    paths: [...range(1, chains + 1).map((number) => `${root}_${number}.txt`), root + PROPERTIES],
     survey,
     finish: (outputs) => sealed(outputs, root, PROPERTIES),
   };

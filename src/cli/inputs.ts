@@ -14,6 +14,7 @@ export interface ChainOptions extends Pick<ReadOptions, 'axes' | 'group'> {
   weight?: string;
   logWeight?: string;
   logLike?: string;
+  minusLogLike?: string;
   chi2?: string;
   chainColumn?: string;
   loadEvery?: number;
@@ -31,6 +32,7 @@ function readOptions({
   weight,
   logWeight,
   logLike,
+  minusLogLike,
   chi2,
   chainColumn,
   axes,
@@ -47,7 +49,9 @@ function readOptions({
     every: loadEvery,
     only: loadOnly,
     weight: role(logWeight ?? weight, { log: Boolean(logWeight) }),
-    likelihood: role(chi2 ?? logLike, { kind: chi2 ? ('chi2' as const) : ('log' as const) }),
+    likelihood: role(chi2 ?? minusLogLike ?? logLike, {
+      kind: chi2 ? 'chi2' : minusLogLike ? 'minus-log' : 'log',
+    } as const),
     chain: role(chainColumn, {}),
   };
 }
@@ -97,7 +101,8 @@ function pathOf(source: Source, all: readonly Source[]): string {
 
 export function theOne<T extends Source>(path: string, sources: readonly T[]): T {
   const names = sources.map((source) => pathOf(source, sources));
-  if (sources.length > 1) throw fileError(path, `holds ${sources.length} of them; name one: ${names.join(', ')}`);
+  const what = { chain: 'runs', data: 'data sets', fit: 'fits', workspace: 'workspaces' }[sources[0].kind];
+  if (sources.length > 1) throw fileError(path, `holds ${sources.length} ${what}; name one: ${names.join(', ')}`);
   return sources[0];
 }
 
@@ -120,8 +125,8 @@ function assertApplied(options: ChainOptions, runs: readonly { source: Source; i
     ([name]) => !chains.some(({ info }) => info.original.some((own) => own.name === name)),
   );
   if (stray && chains.length) throw new InputError(`There is no parameter “${stray[0]}” to bound`);
-  const { weight, logWeight, logLike, chi2, chainColumn, group, axes } = options;
-  if ((weight ?? logWeight ?? logLike ?? chi2 ?? chainColumn) && !chains.some(({ info }) => info.roles))
+  const { weight, logWeight, logLike, minusLogLike, chi2, chainColumn, group, axes } = options;
+  if ((weight ?? logWeight ?? logLike ?? minusLogLike ?? chi2 ?? chainColumn) && !chains.some(({ info }) => info.roles))
     throw new InputError('Columns are chosen only in a plain table or an array. A sampler’s own format fixes them.');
   if (group && !chains.some(({ info }) => info.groups)) throw new InputError('--group applies only to an HDF5 file');
   if (axes && !chains.some(({ source }) => source.axes))

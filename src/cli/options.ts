@@ -74,9 +74,10 @@ export function withChainOptions(command: Command): Command {
       ),
     )
     .option('--weight <column>', 'a table’s weight column, or none')
-    .option('--log-weight <column>', 'a table’s column of ln weight')
+    .addOption(new Option('--log-weight <column>', 'a table’s column of ln weight').conflicts('weight'))
     .option('--log-like <column>', 'a table’s column of ln L, or none')
-    .addOption(new Option('--chi2 <column>', 'a table’s column of −2 ln L').conflicts('logLike'))
+    .addOption(new Option('--minus-log-like <column>', 'a table’s column of −ln L').conflicts('logLike'))
+    .addOption(new Option('--chi2 <column>', 'a table’s column of −2 ln L').conflicts(['logLike', 'minusLogLike']))
     .option('--chain-column <column>', 'a table’s column that tells its chains apart, or none')
     .addOption(new Option('--axes <order>', 'the order of a three-dimensional array').choices(AXES))
     .option('--group <name>', 'the run to read from an HDF5 file')

@@ -1,12 +1,12 @@
 // Finds out before the work whether its results can be written without harm.
 import { accessSync, closeSync, constants, openSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { fileError, InputError } from '../core/errors';
+import { fileError, InputError, listed } from '../core/errors';
 import type { Destination, Obstacle } from './destinations';
 import { filesRead, statOf } from './disk';
 import { exists, missingFolders, type Output, scratchName, unwritable, writeAll } from './output';
+import { tell } from './terminal';
 
-const MOST_NAMED = 8;
 const MAX_NAME_BYTES = 255;
 
 export interface WriteOptions {
@@ -60,13 +60,7 @@ function assertHarmless(
   if (input) throw fileError(input, 'is an input, and is never overwritten. Choose another name for the output.');
   const [first, ...others] = obstacles.filter(({ objection }) => objection);
   if (!first || force) return;
-  const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : '';
-  const also = others.length
-    ? ` Also in the way: ${others
-        .slice(0, MOST_NAMED)
-        .map(({ path }) => path)
-        .join(', ')}${more}.`
-    : '';
+  const also = others.length ? ` Also in the way: ${listed(others.map(({ path }) => path))}.` : '';
   const effect = [first, ...others].some(({ remove }) => remove) ? 'delete them' : 'write there all the same';
   throw new InputError(
     `${first.path}: ${first.objection}.${also} Choose another name for the output, or give --force to ${effect}.`,
@@ -81,7 +75,7 @@ export async function reserve(
 ) {
   const survey = async (written: readonly string[]) => {
     const obstacles: Obstacle[] = [];
-    for (const destination of destinations) obstacles.push(...(await destination.survey()));
+    for (const destination of destinations) obstacles.push(...(await destination.survey(written)));
     const seen = new Set(obstacles.map(({ path }) => resolve(path)));
     for (const path of written.filter((own) => exists(own) && !seen.has(resolve(own))))
       obstacles.push({ path, objection: 'would be replaced' });
@@ -98,5 +92,7 @@ export async function reserve(
       destinations.reduce((all, { finish }) => finish?.(all) ?? all, outputs),
       removed,
     );
+    const gone = removed.filter((path) => !exists(path));
+    if (gone.length) tell(`Removed, as part of what was replaced: ${listed(gone)}`);
   };
 }

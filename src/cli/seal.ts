@@ -4,7 +4,9 @@ import { diskFile } from './disk';
 import type { Output } from './output';
 
 const DIGITS = 16;
-const LINE = /^# normalite wrote (\S+) sha256:(\w+)\r?\n?/gm;
+const LINE = /^# normalite wrote (.+) sha256:(\w+)\r?\n?/gm;
+
+const nameIn = (carrier: string, suffix: string) => (suffix === carrier ? 'this file' : suffix);
 
 function digestOf(pieces: Iterable<string | Uint8Array>): string {
   const hash = createHash('sha256');
@@ -12,7 +14,7 @@ function digestOf(pieces: Iterable<string | Uint8Array>): string {
   return hash.digest('hex').slice(0, DIGITS);
 }
 
-/** The same outputs, all named `prefix` and a suffix. The one that carries the seal comes last. */
+/** The same outputs. Those named `prefix` and a suffix are sealed, and the one that carries the seal comes last. */
 export function sealed(outputs: readonly Output[], prefix: string, carrier: string): Output[] {
   const lines: string[] = [];
   const recorded = ([path, pieces]: Output): Output => [
@@ -23,12 +25,16 @@ export function sealed(outputs: readonly Output[], prefix: string, carrier: stri
         hash.update(piece);
         yield piece;
       }
-      lines.push(`# normalite wrote ${path.slice(prefix.length)} sha256:${hash.digest('hex').slice(0, DIGITS)}\n`);
+      lines.push(
+        `# normalite wrote ${nameIn(carrier, path.slice(prefix.length))} sha256:${hash.digest('hex').slice(0, DIGITS)}\n`,
+      );
       if (path === prefix + carrier) yield lines.join('');
     },
   ];
   const isCarrier = ([path]: Output) => Number(path === prefix + carrier);
-  return outputs.toSorted((a, b) => isCarrier(a) - isCarrier(b)).map(recorded);
+  return outputs
+    .toSorted((a, b) => isCarrier(a) - isCarrier(b))
+    .map((output) => (output[0].startsWith(prefix) ? recorded(output) : output));
 }
 
 /** A test of whether the file with some suffix is still as it was written. Nothing if the carrier's `text` has no seal. */
@@ -37,5 +43,8 @@ export function sealIn(text: string, prefix: string, carrier: string): ((suffix:
   if (digests.size === 0) return undefined;
   const contentOf = (suffix: string) =>
     suffix === carrier ? [text.replace(LINE, '')] : (diskFile(prefix + suffix)?.chunks(1 << 19) ?? []);
-  return (suffix) => digests.has(suffix) && digests.get(suffix) === digestOf(contentOf(suffix));
+  return (suffix) => {
+    const digest = digests.get(nameIn(carrier, suffix));
+    return digest !== undefined && digest === digestOf(contentOf(suffix));
+  };
 }

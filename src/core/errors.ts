@@ -23,3 +23,9 @@ export const warning = (text: string): Notice => ({ level: 'warning', text });
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
 }
+
+const MOST_LISTED = 8;
+
+export const listed = (items: readonly (string | number)[]) =>
+  items.slice(0, MOST_LISTED).join(', ') +
+  (items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : '');

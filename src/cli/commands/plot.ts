@@ -1,13 +1,13 @@
 import { densitiesWanted, exploreFigure, keysToPlot, type ShownRun } from '../../core/analyses/views';
 import { indexOf } from '../../core/chains/chain';
 import { keyOf } from '../../core/chains/quantities';
-import { InputError } from '../../core/errors';
+import { count, InputError, info as note } from '../../core/errors';
 import type { LAYOUTS } from '../../core/figures/posteriors';
 import type { Columns } from '../../core/figures/svg';
 import { figureAt, figureOutput } from '../figures';
 import { type ChainOptions, findRuns, loadRuns } from '../inputs';
 import { reserve, type WriteOptions } from '../reservation';
-import { checkpoint, tell } from '../terminal';
+import { checkpoint, showNotices, tell } from '../terminal';
 
 export interface PlotOptions extends ChainOptions, WriteOptions {
   params?: string[];
@@ -48,6 +48,9 @@ export async function plot(paths: string[], options: PlotOptions): Promise<void>
       runs.map(({ info }) => info.parameters),
     ),
   );
+  const others = new Set(everything.filter(({ fixed }) => !fixed).map(keyOf)).size - keys.length;
+  if (!chosen && others > 0)
+    showNotices([note(`${count(others, 'other parameter')} not shown. Choose with --params.`)]);
   const shown: ShownRun[] = [];
   for (const [k, run] of runs.entries()) {
     // A fit is shading under the chains' lines.

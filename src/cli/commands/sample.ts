@@ -1,6 +1,6 @@
 import { reportBestFit } from '../../core/analyses/best-fit';
 import { type Combination, combine, tensionsAmong } from '../../core/analyses/combining';
-import { type SamplerSettings, Sampling } from '../../core/analyses/sampling';
+import { CHAINS, type SamplerSettings, Sampling } from '../../core/analyses/sampling';
 import { Analysis } from '../../core/chains/analysis';
 import { chainOf } from '../../core/chains/chain';
 import { convergenceOf, describeVerdict } from '../../core/chains/convergence';
@@ -30,7 +30,7 @@ export interface SampleOptions extends Omit<SamplerSettings, 'effectiveSize'>, W
 
 export async function sample(paths: string[], options: SampleOptions): Promise<void> {
   const { model, prior = [], bound = [], out } = options;
-  const write = await reserve([chainAt(out)], options);
+  const write = await reserve([chainAt(out, CHAINS)], options);
   const ingredients = await openData(paths, options.variant, options.select);
   const priors = {
     gaussians: Object.fromEntries(prior),

@@ -5,7 +5,7 @@ import { once } from '../numerics/once';
 import { type Autocorrelation, autocorrelationOf } from './autocorrelation';
 import { type Chain, indexOf, isMarkov, type Parameter } from './chain';
 import { axisOf, type ContourLevels, contoursOf, type Region } from './contours';
-import { filledGrid } from './grid';
+import { filledGrid, withHalfCells } from './grid';
 import { type Limit, limitsOf } from './limits';
 import { type Marginal, marginalOf, profileOf, visibleRange } from './marginal';
 import { finiteSample, isFixed, kishSize, type Moments, momentsOf, type Sample } from './moments';
@@ -63,15 +63,17 @@ function memoised<T>(compute: (index: number) => T): (index: number) => T {
 export class Analysis {
   private readonly regions = new Map<string, Region[]>();
   private last?: { index: number; chain: Chain; values: Float64Array };
-  /** The rows as given, but with periodic parameters unwrapped. */
+  /** The rows as given, but with periodic parameters unwrapped and a grid's ends halved. */
   readonly chain: Chain;
   /** What densities are made from: the rows or, for a grid, points between them. */
-  readonly samples = once(() => (this.chain.sampler === 'grid' ? filledGrid(this.chain) : this.chain));
+  readonly samples = once(() =>
+    this.chain.sampler === 'grid' ? filledGrid({ ...this.chain, weights: this.given.weights }) : this.chain,
+  );
   /** The row with the highest posterior, if the chain records one. */
   readonly bestRow?: number;
 
   constructor(readonly given: Chain) {
-    this.chain = unwrapped(given);
+    this.chain = unwrapped(given.sampler === 'grid' ? withHalfCells(given) : given);
     const values = given.minusLogPosterior ?? [];
     for (let i = 0, least = Infinity; i < values.length; i++) {
       if (values[i] < least && values[i] > -Infinity) [least, this.bestRow] = [values[i], i];

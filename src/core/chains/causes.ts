@@ -1,9 +1,9 @@
 // Why a run looks unconverged, where running it for longer would not help.
 import { median } from 'd3-array';
-import { count } from '../errors';
+import { count, listed } from '../errors';
 import { dot, range, sum } from '../numerics/matrix';
 import { type Chain, numbersOf, segments } from './chain';
-import { type Cause, type Grade, listed, rounded } from './findings';
+import { type Cause, type Grade, rounded } from './findings';
 import { kishSize } from './moments';
 
 export function leaveOut(chain: Chain, places: readonly number[]): string {
@@ -25,9 +25,14 @@ export function lossOfWeight(chain: Chain, grade: Grade): Cause[] {
   const { weights, cut } = chain;
   if (grade === 'good') return [];
   if (chain.sampler !== 'nested' && isUneven(chain)) {
-    const text = `Reweighting has made the weights so uneven that the ${count(weights.length, 'row')} are worth ${Math.round(kishSize(weights)).toLocaleString('en-US')}.`;
+    const text = `The importance weights are so uneven that the ${count(weights.length, 'row')} are worth ${Math.round(kishSize(weights)).toLocaleString('en-US')}.`;
     return [
-      { grade, text, remedy: 'The reweighting is the cause: weaken it, or sample the reweighted posterior directly.' },
+      {
+        grade,
+        text,
+        remedy:
+          'The reweighting is the cause: the rows were drawn from something too unlike this posterior. Weaken it, or sample the posterior directly.',
+      },
     ];
   }
   if (!cut || cut.kept > 0.5) return [];
@@ -85,6 +90,29 @@ export function frozenParameters(chain: Chain, indices: readonly number[]): { fr
     remedy: `A longer run will not help. Give ${names} a proposal that is not zero, or fix ${frozen.length > 1 ? 'them' : 'it'}.`,
   };
   return { frozen, causes: frozen.length ? [cause] : [] };
+}
+
+const LEAST_SORTED = 100;
+
+/** A column that never turns back, as no chain's does. */
+export function sortedRows(chain: Chain, indices: readonly number[]): Cause[] {
+  const isSorted = (values: Float64Array) => {
+    const sign = Math.sign(values[values.length - 1] - values[0]);
+    return sign !== 0 && values.every((value, i) => i === 0 || sign * (value - values[i - 1]) >= 0);
+  };
+  const [rows] = chain.lengths;
+  if (rows < LEAST_SORTED) return [];
+  const canBe = (index: number) => new Set(chain.column(index, 0, LEAST_SORTED)).size > LEAST_SORTED / 4;
+  const index = indices.find(
+    (own) => canBe(own) && isSorted(chain.column(own, 0, LEAST_SORTED)) && isSorted(chain.column(own, 0, rows)),
+  );
+  const byLikelihood = chain.minusLogPosterior && isSorted(chain.minusLogPosterior.subarray(0, rows));
+  if (index === undefined && !byLikelihood) return [];
+  const name = index === undefined ? 'their likelihood' : chain.parameters[index].name;
+  const remedy = `A longer run will not help. Give the rows in the order of their steps${index === undefined ? '' : `; or, if ${name} is only a counter, load the other parameters (--load-only)`}.`;
+  return [
+    { grade: 'bad', text: `The rows are sorted by ${name}, so convergence cannot be judged from their order.`, remedy },
+  ];
 }
 
 /** A chain with less than this share of the longest's steps is a trial. */

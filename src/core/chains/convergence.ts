@@ -3,11 +3,11 @@ import { median } from 'd3-array';
 import { count } from '../errors';
 import type { Checkpoint } from '../job';
 import { range } from '../numerics/matrix';
+import { agreementOf, GOOD_R, oddChains, widthsOf } from './agreement';
 import type { Analysis } from './analysis';
-import { frozenParameters, leaveOut, lossOfWeight, shortChains, stuckChains } from './causes';
-import { type Chain, filterRows, isMarkov, numbersOf } from './chain';
-import { type Cause, type Finding, type Grade, listed, rounded, worstGrade } from './findings';
-import { chanceOf, gelmanRubin, independentOf } from './gelman-rubin';
+import { frozenParameters, lossOfWeight, sortedRows, stuckChains } from './causes';
+import { type Chain, isMarkov } from './chain';
+import { type Cause, type Finding, type Grade, rounded, worstGrade } from './findings';
 import { judgeGrid } from './grid-verdict';
 import { kishSize } from './moments';
 
@@ -24,15 +24,10 @@ export interface Convergence {
   effectiveSize: number;
 }
 
-const GOOD_R = 0.03;
-const BAD_R = 0.1;
-/** Those two allow for what chance gives this many parameters. */
-const USUAL_PARAMETERS = 10;
 const GOOD_SIZE = 400;
 const BAD_SIZE = 100;
 /** The usual length for an ensemble, in autocorrelation times. */
 const ENSEMBLE_LENGTH = 50;
-const PIECES = 4;
 
 const gradeSize = (size: number): Grade => (size < BAD_SIZE ? 'bad' : size < GOOD_SIZE ? 'marginal' : 'good');
 
@@ -43,58 +38,6 @@ export function sampledIndices(analysis: Analysis): number[] {
     indices.filter((i) => !analysis.summary(i).fixed && !analysis.summary(i).missing);
   const sampled = usable(range(0, parameters.length).filter((i) => !parameters[i].derived));
   return sampled.length ? sampled : usable(range(0, parameters.length));
-}
-
-/** The chains' lengths or, for a lone chain, those of its quarters. */
-export function comparedLengths({ lengths }: Chain): number[] {
-  const [rows] = lengths;
-  if (lengths.length > 1 || rows < 4 * PIECES) return lengths;
-  return range(0, PIECES).map((k) => Math.floor(((k + 1) * rows) / PIECES) - Math.floor((k * rows) / PIECES));
-}
-
-interface Agreement extends Finding {
-  rMinusOne?: number;
-  /** R − 1 less what chance adds in many dimensions. */
-  excess?: number;
-  /** It is over all the parameters that were asked for. */
-  whole?: boolean;
-}
-
-/** `size` is a typical parameter's effective number of samples. */
-function agreementOf(chain: Chain, asked: readonly number[], size: number): Agreement {
-  const compared = { ...chain, lengths: comparedLengths(chain) };
-  const chains = compared.lengths.length;
-  const tooFew: Agreement = {
-    grade: 'marginal',
-    text: `R − 1 is undefined: there are too few rows for ${count(asked.length, 'parameter')}.`,
-  };
-  if (chains < 2 || chain.weights.length < asked.length + chains) return tooFew;
-  let [indices, test] = [asked, gelmanRubin(compared, asked)];
-  if (!test) test = gelmanRubin(compared, (indices = independentOf(compared, asked)));
-  if (!test) return tooFew;
-
-  const { rMinusOne, direction } = test;
-  const nameOf = (index: number) => chain.parameters[index].name;
-  const allowance =
-    1.25 * Math.max(0, chanceOf(indices.length, chains, size) - chanceOf(USUAL_PARAMETERS, chains, size));
-  const excess = rMinusOne - allowance;
-  const grade = excess > BAD_R ? 'bad' : excess > GOOD_R ? 'marginal' : 'good';
-  const leading = range(0, indices.length).sort((a, b) => Math.abs(direction[b]) - Math.abs(direction[a]));
-  const worst = leading.slice(0, 3).filter((k) => Math.abs(direction[k]) > 0.4 * Math.abs(direction[leading[0]]));
-  const between =
-    chain.lengths.length === 1
-      ? 'four quarters of the one chain'
-      : `${chains} ${chain.sampler === 'ensemble' ? 'walkers' : 'chains'}`;
-  const verb = { good: 'agree', marginal: 'nearly agree', bad: 'disagree' }[grade];
-  const dependent = asked.filter((index) => !indices.includes(index)).map(nameOf);
-  const text = [
-    `The ${between} ${verb}: R − 1 = ${rounded(rMinusOne)}.`,
-    allowance > GOOD_R / 3 &&
-      `With ${indices.length} parameters, chance alone gives about ${rounded(chanceOf(indices.length, chains, size))}.`,
-    `They differ most along ${worst.length > 1 ? 'a combination of ' : ''}${worst.map((k) => nameOf(indices[k])).join(', ')}.`,
-    dependent.length > 0 && `Left out of this, as exact combinations of the others: ${listed(dependent)}.`,
-  ];
-  return { grade, text: text.filter(Boolean).join(' '), rMinusOne, excess, whole: dependent.length === 0 };
 }
 
 const remediesOf = (findings: readonly (Finding | Cause)[]) => [
@@ -148,25 +91,9 @@ function weightedVerdict(chain: Chain): Convergence {
   };
 }
 
-/** R − 1 counts every chain equally, so short trials can spoil it for long chains that agree. */
-function trialChains(chain: Chain, indices: readonly number[], size: number, all: Agreement): Cause[] {
-  const short = all.grade === 'good' ? [] : shortChains(chain);
-  if (short.length === 0) return [];
-  const long = agreementOf(
-    filterRows(chain, (_, c) => !short.includes(c)),
-    indices,
-    size,
-  );
-  if (long.rMinusOne === undefined || long.rMinusOne > 0.5 * (all.rMinusOne ?? Infinity)) return [];
-  const numbers = listed(short.map((c) => numbersOf(chain)[c]));
-  const which = short.length > 1 ? `Chains ${numbers} are` : `Chain ${numbers} is`;
-  const text = `${which} much shorter than the rest. The rest alone have R − 1 = ${rounded(long.rMinusOne)}.`;
-  return [{ grade: all.grade, text, remedy: leaveOut(chain, short) }];
-}
-
 export async function convergenceOf(analysis: Analysis, checkpoint: Checkpoint): Promise<Convergence> {
   const { chain } = analysis;
-  if (chain.sampler === 'grid') return gridVerdict(chain);
+  if (chain.sampler === 'grid') return gridVerdict(analysis.given);
   if (!isMarkov(chain.sampler)) return weightedVerdict(chain);
   await analysis.forAll(analysis.summary, checkpoint);
   const sampled = sampledIndices(analysis);
@@ -180,14 +107,16 @@ export async function convergenceOf(analysis: Analysis, checkpoint: Checkpoint):
   const [effectiveSize, typicalSize] = [indices.length ? Math.min(...sizes) : 0, median(sizes) ?? 0];
   const slowest = chain.parameters[indices[sizes.indexOf(effectiveSize)]]?.name;
   const agreement = agreementOf(chain, indices, typicalSize);
+  const widths = widthsOf(chain, indices, agreement);
   const measures: Finding[] = [
     agreement,
+    ...(widths ? [widths] : []),
     {
       grade: gradeSize(effectiveSize),
       text: `${slowest ? `The slowest parameter, ${slowest}, has` : 'No parameter moves, so there are'} ${count(Math.round(effectiveSize), 'effective sample')}.`,
     },
   ];
-  let factor = Math.max(GOOD_SIZE / effectiveSize, (agreement.excess ?? 0) / GOOD_R);
+  let factor = Math.max(GOOD_SIZE / effectiveSize, ((widths ?? agreement).excess ?? 0) / GOOD_R);
   if (chain.sampler === 'ensemble') {
     const times = effectiveSize / chain.lengths.length;
     measures.push({
@@ -196,10 +125,11 @@ export async function convergenceOf(analysis: Analysis, checkpoint: Checkpoint):
     });
     factor = Math.max(factor, ENSEMBLE_LENGTH / times);
   }
+  const stuck = stuckChains(chain, indices);
   causes.push(
     ...lossOfWeight(chain, worstGrade(measures)),
-    ...stuckChains(chain, indices),
-    ...trialChains(chain, indices, typicalSize, agreement),
+    ...sortedRows(chain, indices),
+    ...(stuck.length ? stuck : oddChains(chain, indices, typicalSize, widths ?? agreement)),
   );
 
   const grade = worstGrade([...causes, ...measures]);

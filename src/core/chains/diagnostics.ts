@@ -1,10 +1,11 @@
 import type { Checkpoint } from '../job';
 import { range, sum, vector } from '../numerics/matrix';
+import { comparedLengths } from './agreement';
 import { type Analysis, deviationOf } from './analysis';
 import { autocorrelationOf, laggedProducts } from './autocorrelation';
 import { type Chain, evenlyWeightedRows, gather, isMarkov, type Parameter, segments } from './chain';
 import { heidelbergerWelch, rafteryLewis } from './coda';
-import { comparedLengths, sampledIndices } from './convergence';
+import { sampledIndices } from './convergence';
 import { freeEndsOf } from './limits';
 import { kishSize, momentsOf } from './moments';
 import { quantiles } from './quantiles';

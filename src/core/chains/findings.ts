@@ -15,9 +15,3 @@ export function worstGrade(findings: readonly Finding[]): Grade {
 }
 
 export const rounded = (value: number) => `${+value.toPrecision(value < 1 ? 2 : 3)}`;
-
-const MOST_LISTED = 8;
-
-export const listed = (items: readonly (string | number)[]) =>
-  items.slice(0, MOST_LISTED).join(', ') +
-  (items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : '');

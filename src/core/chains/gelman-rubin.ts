@@ -1,3 +1,4 @@
+import { maxIndex } from 'd3-array';
 import { inverseTransposed, tryCholesky } from '../numerics/cholesky';
 import { symmetricEigen } from '../numerics/eigen';
 import { apply, at, deviations, dot, row, sum, tabulate, transpose, vector, zeros } from '../numerics/matrix';
@@ -9,6 +10,8 @@ export interface GelmanRubin {
   rMinusOne: number;
   /** The combination on which the chains disagree most: a unit vector, with each parameter in its own deviations. */
   direction: Float64Array;
+  /** The chain whose mean lies farthest from that of the whole. */
+  farthest: number;
 }
 
 /**
@@ -32,7 +35,8 @@ export function gelmanRubinOf(chains: readonly Gaussian[], weights: readonly num
   const sds = deviations(within);
   const direction = apply(whitening, mode).map((value, i) => value * sds[i]);
   const length = Math.hypot(...direction);
-  return { rMinusOne: values[0], direction: direction.map((value) => value / length) };
+  const farthest = maxIndex(chains, (_, c) => dot(row(whitened, c), row(whitened, c)));
+  return { rMinusOne: values[0], direction: direction.map((value) => value / length), farthest };
 }
 
 export function gelmanRubin(chain: Chain, indices: readonly number[]): GelmanRubin | undefined {

@@ -19,19 +19,20 @@ const MAX_NODES = 4000;
 
 function axisOf(values: Float64Array, column: number): GridAxis | undefined {
   const seen = new Set<number>();
-  for (let i = 0; i < values.length; i++)
-    if (Number.isNaN(values[i]) || seen.add(values[i]).size > MAX_NODES) return undefined;
+  for (let i = 0; i < values.length; i++) if (seen.add(values[i]).size > MAX_NODES) return undefined;
   const nodes = Float64Array.from(seen).sort();
   const placeOf = new Map(Array.from(nodes, (node, k) => [node, k]));
   return { column, nodes, places: Int32Array.from(values, (value) => placeOf.get(value) as number) };
 }
+
+export const hasGap = ({ nodes }: GridAxis) => !nodes.every(Number.isFinite);
 
 /** The coarsest columns that together tell every row apart. The rest are functions of those. */
 export function latticeOf(columns: readonly Float64Array[]): Lattice | undefined {
   const rows = columns[0]?.length ?? 0;
   const candidates = columns
     .flatMap((values, k) => axisOf(values, k) ?? [])
-    .sort((a, b) => a.nodes.length - b.nodes.length);
+    .sort((a, b) => Number(hasGap(a)) - Number(hasGap(b)) || a.nodes.length - b.nodes.length);
   const axes: GridAxis[] = [];
   let [cells, distinct, size] = [new Float64Array(rows) as Float64Array, 1, 1];
   for (const axis of candidates) {
@@ -60,6 +61,16 @@ export const latticeIn = (chain: Chain) => {
   const lattice = latticeOf(sampled.map((k) => chain.column(k)));
   return lattice && { ...lattice, axes: lattice.axes.map((axis) => ({ ...axis, column: sampled[axis.column] })) };
 };
+
+/** By the trapezoid rule: a node at an end of the grid, or at a cut, stands for half a cell. */
+export function withHalfCells(chain: Chain): Chain {
+  const lattice = latticeIn(chain);
+  const neighbours = lattice ? neighboursOn(lattice) : [];
+  const weights = chain.weights.map((weight, row) =>
+    neighbours.reduce((rest, [down, up]) => (down[row] < 0 || up[row] < 0 ? rest / 2 : rest), weight),
+  );
+  return { ...chain, weights };
+}
 
 const POINTS = 100_000;
 /** Between nodes, ln posterior may rise this much. More means that the grid does not resolve it. */

@@ -1,4 +1,4 @@
-import { count, InputError, info, type Notice, warning } from '../errors';
+import { count, InputError, info, listed, type Notice, warning } from '../errors';
 import type { Expression } from '../formula/expression';
 import { FormulaError, parse } from '../formula/parse';
 import { extent, sum } from '../numerics/matrix';
@@ -16,6 +16,7 @@ import {
   withDerived,
 } from './chain';
 import { boundedBy } from './cuts';
+import { rounded } from './findings';
 import { isSafeTex } from './labels';
 import { kishSize } from './moments';
 
@@ -125,8 +126,24 @@ function withoutChains(chain: Chain, leftOut: readonly number[], all: readonly n
 
 function labelNotices({ parameters }: Chain): Notice[] {
   const names = parameters.filter(({ label }) => label && !isSafeTex(label)).map(({ name }) => name);
-  const list = `${names.slice(0, 8).join(', ')}${names.length > 8 ? ', …' : ''}`;
-  return names.length ? [info(`These have labels that cannot be typeset, and are shown by name: ${list}.`)] : [];
+  return names.length
+    ? [info(`These have labels that cannot be typeset, and are shown by name: ${listed(names)}.`)]
+    : [];
+}
+
+/** A bound that the user states describes the samples, and removes none. */
+function boundNotices(chain: Chain, { table }: Run): Notice[] {
+  return table.parameters.flatMap((stated, k) => {
+    const { name, lower, upper } = chain.parameters[k];
+    if (lower <= stated.lower && upper >= stated.upper) return [];
+    const values = chain.column(k);
+    const outside = chain.weights.filter((_, i) => values[i] < lower || values[i] > upper);
+    if (outside.length === 0) return [];
+    const share = rounded((100 * sum(outside)) / sum(chain.weights));
+    return warning(
+      `${share}% of the weight lies beyond the bounds given for ${name}. A bound removes no rows; a cut does.`,
+    );
+  });
 }
 
 function parseFor(chain: Chain, purpose: string, text: string) {
@@ -195,7 +212,9 @@ export function prepare(run: Run, settings: RunSettings): { chain: Chain; notice
     notices.push(info(`Chains left out, as asked: ${settings.leftOut.join(', ')}.`));
   }
   const before = kishSize(chain.weights);
+  const { parameters } = chain;
   if (settings.cut) chain = cutBy(chain, parseFor(chain, 'The cut', settings.cut));
+  notices.push(...boundNotices({ ...chain, parameters }, run));
   if (settings.logWeight)
     chain = reweighted(chain, evaluateOn(chain, parseFor(chain, 'The reweighting', settings.logWeight)));
   if (chain.sampler === 'grid' && (sum(removed) || (settings.thin ?? 1) > 1))

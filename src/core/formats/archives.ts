@@ -1,4 +1,5 @@
 import type { FileEntry } from '@zip.js/zip.js';
+import { group } from 'd3-array';
 import { Inflate } from 'pako';
 import { fileError, InputError, messageOf } from '../errors';
 import { LIMITS } from '../limits';
@@ -133,7 +134,8 @@ export async function unpack({ files: packed, lookUp }: FileSet): Promise<FileSe
   const expanded = await Promise.all(
     packed.toSorted((a, b) => b.path.length - a.path.length).map((file) => expand(file, 0)),
   );
-  const files = [...new Map(expanded.flat().map((file) => [file.path, file])).values()];
+  const copies = [...group(expanded.flat(), ({ path }) => path).values()];
+  const files = copies.map((own) => own[own.length - 1]);
   const order = new Intl.Collator('en', { numeric: true });
   const lookUpGzip = (path: string) => {
     const file = lookUp?.(`${path}.gz`);
@@ -142,5 +144,6 @@ export async function unpack({ files: packed, lookUp }: FileSet): Promise<FileSe
   return new FileSet(
     files.sort((a, b) => order.compare(a.path, b.path)),
     lookUp && ((path) => lookUp(path) ?? lookUpGzip(path)),
+    copies.filter(({ length }) => length > 1).map(([{ path }]) => path),
   );
 }

@@ -109,6 +109,8 @@ export class FileSet {
   constructor(
     readonly files: readonly SourceFile[],
     readonly lookUp?: (path: string) => SourceFile | undefined,
+    /** Files that were given both plain and gzipped. */
+    readonly doubled: readonly string[] = [],
   ) {
     for (const file of files) this.byPath.set(file.path.toLowerCase(), file);
     for (const file of files) this.byPath.set(file.path, file);

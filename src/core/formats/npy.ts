@@ -54,8 +54,23 @@ export function npyHeader(path: string, bytes: Uint8Array): NpyHeader {
 export interface NpyArray extends NpyHeader {
   /** The values of one field at `first`, `first + step`, …, in items. */
   read(into: Float64Array, first: number, step: number, field?: number): Float64Array;
-  /** Items between neighbours along each axis. */
   strides: number[];
+}
+
+const product = (sizes: readonly number[]) => sizes.reduce((a, b) => a * b, 1);
+
+/** Items between neighbours along each axis. */
+export const stridesOf = (shape: readonly number[], fortranOrder = false) =>
+  shape.map((_, axis) => product(fortranOrder ? shape.slice(0, axis) : shape.slice(axis + 1)));
+
+/** All the values, with the last axis varying fastest. */
+export function flattened(array: NpyArray): Float64Array {
+  const { shape, strides, fortranOrder } = array;
+  const values = array.read(new Float64Array(product(shape)), 0, 1);
+  const wanted = stridesOf(shape);
+  const placeOf = (i: number) =>
+    strides.reduce((place, stride, a) => place + stride * (Math.floor(i / wanted[a]) % shape[a]), 0);
+  return fortranOrder ? values.map((_, i) => values[placeOf(i)]) : values;
 }
 
 export const readNpy = async (file: SourceFile) => npyArray(file.path, await readBytes(file));
@@ -65,12 +80,11 @@ export function npyArray(path: string, bytes: Uint8Array<ArrayBuffer>, rows?: nu
   const header = npyHeader(path, bytes);
   if (rows !== undefined) header.shape[0] = rows;
   const { shape, fortranOrder, fields, itemBytes, dataStart } = header;
-  const product = (sizes: number[]) => sizes.reduce((a, b) => a * b, 1);
   if (dataStart + product(shape) * itemBytes > bytes.length) throw fileError(path, 'is cut short');
   const view = new DataView(bytes.buffer, dataStart);
   return {
     ...header,
-    strides: shape.map((_, axis) => product(fortranOrder ? shape.slice(0, axis) : shape.slice(axis + 1))),
+    strides: stridesOf(shape, fortranOrder),
     read(into, first, step, field = 0) {
       const { type, offset } = fields[field];
       const get = READERS.get(type.slice(1)) as (view: DataView, offset: number, little: boolean) => number;

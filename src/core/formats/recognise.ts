@@ -1,10 +1,10 @@
-import { info, messageOf, type Notice, warning } from '../errors';
+import { info, listed, messageOf, type Notice, warning } from '../errors';
 import { BAO_FILE } from './bandpowers/bao';
 import { isBandTableHeader } from './bandpowers/plain';
 import { PLIK_LITE_FILE, PLIK_VARIANTS } from './bandpowers/planck';
 import { isIndex, readVariants } from './candl/read';
-import { LITE_DESCRIPTION } from './candl/write';
-import { CERTAINTY } from './chains/claims';
+import { isLiteFile, LITE_DESCRIPTION, LITE_MARK } from './candl/write';
+import { CERTAINTY } from './chains/claim';
 import { type FoundRun, recogniseChains } from './chains/recognise';
 import type { ChainSource } from './chains/source';
 import { baseName, decode, type FileSet, folderOf, readBytes, type SourceFile, splitLines, stemOf } from './files';
@@ -75,12 +75,9 @@ async function describe(
   return file.size < 1 << 20 && isBandTableHeader(splitLines(head).slice(0, 40)) ? data('band-table') : undefined;
 }
 
-const MOST_NAMED = 6;
-
 /** One notice for all these files, if there are any. */
 function about(paths: string[], word: (list: string) => Notice): Recognised['notices'] {
-  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
-  return paths.length ? [{ ...word(paths.slice(0, MOST_NAMED).join(', ') + more), paths }] : [];
+  return paths.length ? [{ ...word(listed(paths)), paths }] : [];
 }
 
 const isBelow = (path: string, other: string) => path.startsWith(folderOf(other));
@@ -100,10 +97,13 @@ export async function recognise(set: FileSet, asked: ReadonlySet<string> = new S
   const faults = new Map<string, string>();
   const described: (DataSource | DocumentSource)[] = [];
   const variantFiles = new Set<string>();
+  const liteFolders: string[] = [];
   for (const file of set.files) {
     try {
       const source = await describe(file, set, asked.has(file.path));
       if (source) described.push(source);
+      if (source && baseName(file.path) === LITE_DESCRIPTION && (await headOf(file)).includes(LITE_MARK))
+        liteFolders.push(folderOf(file.path));
       if (source && isIndex(file.path))
         for (const name of (await readVariants(file)).values()) variantFiles.add(folderOf(file.path) + name);
     } catch (error) {
@@ -114,7 +114,11 @@ export async function recognise(set: FileSet, asked: ReadonlySet<string> = new S
   const workspace = described.find(({ kind, path }) => kind === 'workspace' && (asked.size === 0 || asked.has(path)));
   if (workspace) return { sources: [workspace], runs: [], notices: [] };
   const data = described.filter((source) => source.kind === 'data');
-  const homes = data.filter(({ format }) => OWNS_FOLDER.includes(format)).map(({ path }) => folderOf(path));
+  // We know every file of a lite likelihood that we wrote, so it has no say over the rest of its folder.
+  const isOwnLite = (path: string) =>
+    liteFolders.some((folder) => path.startsWith(folder) && isLiteFile(path.slice(folder.length)));
+  const foreign = data.filter(({ path }) => !isOwnLite(path));
+  const homes = foreign.filter(({ format }) => OWNS_FOLDER.includes(format)).map(({ path }) => folderOf(path));
   const isDataFile = (path: string) => homes.some((folder) => path.startsWith(folder));
   // A lite likelihood in its parent's folder is the same sky again.
   const products = data
@@ -131,11 +135,11 @@ export async function recognise(set: FileSet, asked: ReadonlySet<string> = new S
 
   const taken = new Set(described.map(({ path }) => path));
   const rest = set.files.filter(
-    ({ path }) => !taken.has(path) && (asked.has(path) || !(isDataFile(path) && isWindow(path))),
+    ({ path }) => !taken.has(path) && (asked.has(path) || !(isOwnLite(path) || (isDataFile(path) && isWindow(path)))),
   );
   const found = await recogniseChains(rest, set);
   const isAsked = ({ source, files }: FoundRun) => asked.has(source.root) || files.some((path) => asked.has(path));
-  const runs = found.runs.filter((run) => isAsked(run) || isWanted(run, found.runs, data));
+  const runs = found.runs.filter((run) => isAsked(run) || isWanted(run, found.runs, foreign));
   for (const [path, fault] of found.faults)
     if (asked.has(path) || !isDataFile(path) || !/, line \d+:/.test(fault)) faults.set(path, fault);
 
@@ -155,6 +159,7 @@ export async function recognise(set: FileSet, asked: ReadonlySet<string> = new S
       (list) => info(`Not read, though they may be chains: ${list}. Give one alone to read it.`),
     ),
     ...about(merged, (list) => info(`Not read, as a merged copy of the numbered chains beside it: ${list}.`)),
+    ...about([...set.doubled], (list) => info(`Read in place of a gzipped file of the same name: ${list}.`)),
     ...about(products, (list) =>
       info(`Not read, as made from the data set around it: ${list}. Give its own folder to read it.`),
     ),

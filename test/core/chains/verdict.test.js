@@ -73,6 +73,30 @@ test('short trials among long chains are named, and leaving them out as advised 
   expect((await verdict(...recipe, { leftOut: [2, 4] })).headline).toBe('Converged');
 });
 
+test.each([
+  ['narrow', (value) => 0.3 * value],
+  ['wide', (value) => 3 * value],
+  ['offset', (value) => value + 2],
+])('one %s chain among four is named', async (_, change) => {
+  const recipe = [FOUR, 3, (value, k, c) => (k === 1 && c === 2 ? change(value) : value)];
+  expect(await verdict(...recipe)).toMatchObject({ grade: 'bad', advice: expect.stringContaining('--leave-out 3') });
+  expect((await verdict(...recipe, { leftOut: [3] })).headline).toBe('Converged');
+});
+
+test('heavy tails alone do not make chains differ in width', async () =>
+  expect((await verdict(FOUR, 3, (value) => Math.exp(3 * value))).headline).toBe('Converged'));
+
+test('sorted rows are not told to run longer', async () => {
+  const { findings, advice } = await convergenceOf(
+    (await read({ 'x.txt': `x\n${range(1, 300).map(Math.sqrt).join('\n')}` })).analysis,
+    quiet,
+  );
+  expect([findings[0].text, advice]).toEqual([
+    expect.stringMatching(/sorted by x/),
+    expect.stringMatching(/^A longer run will not help/),
+  ]);
+});
+
 test('chains go by the numbers of their files', async () => {
   const files = { ...CHAINS.cosmomc, 'run_4.txt': '1 5 70 1\n1 5 71 2\n' };
   expect((await read(files, { burnIn: 0, leftOut: [1] })).column('a')).toEqual([70, 71]);

@@ -190,6 +190,9 @@ describe('a table that is a grid', () => {
   test.each([
     ['chi2', (chi2) => chi2],
     ['lnL', (chi2) => -chi2 / 2],
+    ['nll', (chi2) => chi2 / 2],
+    ['loglike', (chi2) => chi2 / 2],
+    ['loglike', (chi2) => -chi2 / 2],
     ['prob', (chi2) => Math.exp(-chi2 / 2)],
   ])('is weighted by its column %s', async (name, value) => {
     const run = await read({
@@ -218,6 +221,22 @@ describe('a table that is a grid', () => {
     expect(moments(run, 'x')).toEqual(near([0.3, 0.03], 5));
   });
 
+  test('gives a node at its end half a cell', async () => {
+    const run = await read({
+      'x.txt': `x y chi2\n${table(gridRows(Array.from({ length: 41 }, (_, i) => 0.3 + 0.005 * i)))}`,
+    });
+    expect(moments(run, 'x')[0]).toBeCloseTo(0.3 + 0.03 * Math.sqrt(2 / Math.PI), 3.7);
+  });
+
+  test('is refused with a hole in an axis, and is questioned where rows repeat', async () => {
+    const saved = (rows) => read({ 'x.txt': `x y chi2\n${table(rows)}` });
+    await expect(saved(gridRows().with(2, ['nan', 0.7, 1]))).rejects.toThrow(/its row 3 has no value of x/);
+    expect((await saved([...gridRows(), ...gridRows()])).said).toMatch(/a scan and not samples/);
+  });
+
+  test('warns of an ln L that is upside down', async () =>
+    expect((await read({ 'x.txt': `x y lnL\n${table(gridRows())}` })).said).toMatch(/“lnL” is lowest in the middle/));
+
   test('says when it is too coarse, or has no likelihood', async () => {
     const { analysis } = await read({ 'x.txt': `x y chi2\n${table(gridRows([0.1, 0.2, 0.3, 0.4, 0.5]))}` });
     expect(await convergenceOf(analysis, quiet)).toMatchObject({ grade: 'bad', advice: 'Use a finer step in x.' });
@@ -232,6 +251,31 @@ describe('a table that is a grid', () => {
     });
     expect([chain.sampler, new Set(chain.weights).size]).toEqual(['mcmc', 1]);
   });
+});
+
+describe('a table of weighted samples', () => {
+  const rows = Array.from({ length: 200 }, (_, i) => 3 * Math.sin(i * i)).map((x) => [
+    Math.exp((-x * x) / 2),
+    (x * x) / 2,
+    x,
+  ]);
+
+  test.each([1, -1])('has its best row at the peak, where loglike has the sign %d', async (sign) => {
+    const { analysis } = await read({
+      'x.txt': `wt loglike x\n${table(rows.map(([w, half, x]) => [w, sign * half, x]))}`,
+    });
+    expect([analysis.chain.sampler, analysis.constraint(0).best]).toEqual(['mcmc', 0]);
+  });
+
+  test('is nested if it is in order of likelihood', async () =>
+    expect(
+      (await read({ 'x.txt': `weight nll x\n${table(rows.toSorted((a, b) => b[1] - a[1]))}` })).chain.sampler,
+    ).toBe('nested'));
+
+  test('is told when it passes a bound that the user states', async () =>
+    expect((await read({ 'x.txt': `x y\n${table(ROWS)}` }, { edits: { x: { upper: 9 } } })).said).toMatch(
+      /25% of the weight lies beyond the bounds given for x/,
+    ));
 });
 
 describe('nested samplers', () => {
@@ -283,6 +327,17 @@ describe('nested samplers', () => {
     ]);
   });
 });
+
+test.each([
+  ['tabs, around empty cells', (text) => text.replaceAll(',', '\t')],
+  ['its columns in another order', (text) => text.replace(/^([^,\n]*,[^,\n]*),(.*)$/gm, '$2,$1')],
+])('anesthetic’s CSV reads the same with %s', async (_, change) => {
+  const text = CHAINS.anesthetic['run.csv'];
+  expect((await read({ 'run.csv': change(text) })).run.table).toEqual((await read({ 'run.csv': text })).run.table);
+});
+
+test('a damaged first row is not taken for the header', () =>
+  expect(read({ 'x.csv': `a,b\nabout 3,0\n${table(ROWS, ',')}` })).rejects.toThrow(/“about 3”, in its first row/));
 
 test('bilby’s priors are read, as objects or as text', async () =>
   expect((await read(CHAINS.bilby)).chain.parameters).toMatchObject([

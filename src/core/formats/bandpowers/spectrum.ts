@@ -1,6 +1,6 @@
 import { FIRST_MULTIPOLE, SPECTRUM_TYPES, type Spectra } from '../../cosmology/emulator';
 import { fileError } from '../../errors';
-import { column, extent, row } from '../../numerics/matrix';
+import { column, extent, range, row, submatrix } from '../../numerics/matrix';
 import type { SourceFile } from '../files';
 import { readTable } from '../text/tables';
 import { headingsOf } from './headings';
@@ -15,13 +15,17 @@ const typeOf = (name: string) =>
 
 /** Rows of ℓ and D_ℓ in μK²: TT, TE, EE, BB, or in the order that a header names them. CLASS's own units are converted. */
 export async function readSpectra(file: SourceFile): Promise<Spectra> {
-  const table = await readTable(file, { remarks: true });
+  const given = await readTable(file, { remarks: true });
+  const names = headingsOf(given).findLast((own) => own.length === given.cols && own.some(typeOf));
+  const first = Math.max(0, names?.findIndex((name) => /^(l|ell|multipole)$/.test(name)) ?? 0);
+  const order = [first, ...range(0, given.cols).toSpliced(first, 1)];
+  const table = { ...given, ...submatrix(given, range(0, given.rows), order) };
   const ells = column(table, 0);
   const gap = ells.findIndex((ell, i) => (i ? ell !== ells[i - 1] + 1 : ell > FIRST_MULTIPOLE));
   if (gap >= 0)
     throw fileError(file.path, `row ${gap + 1} has ℓ = ${ells[gap]}; a spectrum lists every multipole from 2`);
   const columns = byMultipole(file.path, table);
-  const header = headingsOf(table).findLast((names) => names.length === table.cols && names.slice(1).some(typeOf));
+  const header = names && order.map((k) => names[k]);
   const types = header?.slice(1).map(typeOf) ?? SPECTRUM_TYPES.slice(0, columns.rows);
   const unit = table.preamble.some((line) => /^#\s*dimensionless/i.test(line)) ? T_CMB ** 2 : 1;
   const spectra: Spectra = Object.fromEntries(

@@ -2,40 +2,40 @@ import type { Dataset, Group } from 'h5wasm';
 import { parameter } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
 import { noBurnIn, RAW_MCMC } from '../../chains/run';
-import { fileError, info } from '../../errors';
+import { info } from '../../errors';
 import { range } from '../../numerics/matrix';
 import { once } from '../../numerics/once';
-import { baseName } from '../files';
-import { datasetIn, groupIn, isNumeric, loadColumns, readSlice, type StoredColumn } from './hdf5-file';
+import { stridesOf } from '../npy';
+import { datasetIn, dimensionsOf, groupIn, isNumeric, readSlice } from './hdf5-file';
 import { unitWeights } from './rows';
 import type { Reading, ReadRows } from './source';
 import { divergenceNotices } from './stan';
+import { loadColumns, type StoredColumn, type StoredTable } from './stored-table';
 
 const SAMPLE_DIMENSIONS = ['chain', 'draw'];
 /** These store every step of every walker, from the first. */
 const ENSEMBLES = /^(emcee|zeus)$/;
 
-export const isArviz = (posterior: Group | undefined) => SAMPLE_DIMENSIONS.every((name) => datasetIn(posterior, name));
-
-/** Where a file does not name them, they are in ArviZ's usual order. */
-const dimensionsOf = (dataset: Dataset) =>
-  (dataset.shape ?? []).map((_, axis) =>
-    baseName(dataset.get_attached_scales(axis)[0] ?? SAMPLE_DIMENSIONS[axis] ?? ''),
-  );
-
 /** `theta[Choate]`, …: a column for each element of a variable, by chain and then draw. None if it lacks those dimensions. */
-function elementsOf(group: Group | undefined, name: string, sizes: number[], every: number): StoredColumn[] {
+function elementsOf(
+  group: Group | undefined,
+  name: string,
+  sizes: number[],
+  every: number,
+  end = sizes[1],
+): StoredColumn[] {
   const dataset = datasetIn(group, name);
   if (!dataset?.shape || !isNumeric(dataset.metadata)) return [];
-  const dimensions = dimensionsOf(dataset);
+  // Where a file does not name them, they are in ArviZ's usual order.
+  const dimensions = dimensionsOf(dataset).map((own, axis) => own || (SAMPLE_DIMENSIONS[axis] ?? ''));
   const [chainAxis, drawAxis] = SAMPLE_DIMENSIONS.map((dimension) => dimensions.indexOf(dimension));
   if (dataset.shape[chainAxis] !== sizes[0] || dataset.shape[drawAxis] !== sizes[1]) return [];
-  const shape = dataset.shape.with(drawAxis, Math.ceil(sizes[1] / every));
-  const strides = shape.map((_, axis) => shape.slice(axis + 1).reduce((a, b) => a * b, 1));
+  const shape = dataset.shape.with(drawAxis, Math.ceil(end / every));
+  const strides = stridesOf(shape);
   const all = once(() =>
     readSlice(
       dataset,
-      shape.map((_, axis) => (axis === drawAxis ? [0, sizes[1], every] : [])),
+      shape.map((_, axis) => (axis === drawAxis ? [0, end, every] : [])),
     ),
   );
 
@@ -60,6 +60,16 @@ function elementsOf(group: Group | undefined, name: string, sizes: number[], eve
   }));
 }
 
+/** The variables that have xarray's dimensions chain and draw, if there are any. */
+export function drawsIn(group: Group): StoredTable | undefined {
+  const sizes = SAMPLE_DIMENSIONS.map((name) => Number(datasetIn(group, name)?.shape?.join()));
+  const columns = (every: number, end: number) =>
+    group.keys().flatMap((name) => elementsOf(group, name, sizes, every, end));
+  return sizes.every(Boolean) && columns(1, sizes[1]).length
+    ? { chains: sizes[0], steps: sizes[1], columns }
+    : undefined;
+}
+
 export function readArviz({ files: [{ path }], options }: Reading, root: Group, posterior: Group): ReadRows {
   const { every = 1 } = options;
   const [chainNumbers, drawNumbers] = SAMPLE_DIMENSIONS.map((name) =>
@@ -68,7 +78,6 @@ export function readArviz({ files: [{ path }], options }: Reading, root: Group, 
   const sizes = [chainNumbers.length, drawNumbers.length];
   const variables = posterior.keys().map((name) => ({ name, elements: elementsOf(posterior, name, sizes, every) }));
   const stored = variables.flatMap(({ elements }) => elements);
-  if (stored.length === 0) throw fileError(path, 'has no variable with the dimensions chain and draw');
   const draws = Math.ceil(sizes[1] / every);
   const rows = sizes[0] * draws;
   const statistic = (name: string) => elementsOf(groupIn(root, 'sample_stats'), name, sizes, every).at(0)?.read();

@@ -20,9 +20,9 @@ function describePrior(prior: unknown): Partial<Parameter> {
   const argument = (key: string) =>
     field(prior, 'kwargs', key) ??
     new RegExp(`\\b${key}=('[^']*'|[^,)]*)`).exec(call)?.[1].replaceAll("'", '').replaceAll('\\\\', '\\');
-  const [lower = -Infinity, upper = Infinity, mean, sd] = ['minimum', 'maximum', 'mu', 'sigma'].map((key) =>
-    parseNumber(`${argument(key) as string}`),
-  );
+  const [lower = -Infinity, upper = Infinity, mean, sd] = ['minimum', 'maximum', 'mu', 'sigma']
+    .map((key) => parseNumber(`${argument(key) as string}`))
+    .map((value) => (Number.isNaN(value) ? undefined : value));
   const gaussian = /^(Truncated)?(Gaussian|Normal)\b/.test(`${(field(prior, '__name__') as string) ?? call}`);
   return {
     label: /^\$([^$]*)\$$/.exec(`${argument('latex_label') as string}`)?.[1] ?? '',

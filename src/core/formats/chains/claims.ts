@@ -12,13 +12,13 @@ import {
   splitLines,
   stemOf,
 } from '../files';
-import { npyArray, npyHeader, readNpy } from '../npy';
 import { assertReadable, isHdf5, isNpy } from '../signatures';
 import { looksLikeData, splitHeader } from '../text/dialect';
 import { TableScanner } from '../text/scanner';
 import { isAnestheticHeader } from './anesthetic';
-import { AXES_QUESTION } from './arrays';
+import { claimArray } from './array-claims';
 import { isBilbyResult } from './bilby';
+import { CERTAINTY, type Claim, claim, HEAD_BYTES, LEAST_ROWS } from './claim';
 import { isCobayaHeader } from './cobaya';
 import { assertSamples } from './cosmosis';
 import { isCosmosisHeader, statedIn } from './cosmosis-header';
@@ -26,42 +26,13 @@ import { companionOf } from './getdist';
 import { guessLayout } from './layouts';
 import { isConvertedNested, logParamAbove } from './montepython';
 import { isModeColumn, isNestedFitHeader } from './nested';
-import type { ChainFormat, ChainSource } from './source';
+import type { ChainFormat } from './source';
 import { isStanHeader } from './stan';
 import { namesColumns } from './table';
 import { findUltraNest, ULTRANEST_RESULTS } from './ultranest';
 
-/** How much a file looks like a chain. Beside one that is surer, it is not read unless it is asked for. */
-export const CERTAINTY = { unlikely: 0, possible: 1, sure: 2 } as const;
-
-export interface Claim extends Pick<ChainSource, 'root' | 'format' | 'question' | 'axes'> {
-  /** Files with the same key are one run. */
-  key: string;
-  /** Of a run's several views, those of the lowest rank are read. */
-  rank: number;
-  certainty: number;
-  /** A sampler's header or its own companion files vouch for it, so it is no other run's working file. */
-  signed?: boolean;
-  /** The file to read in this one's place. */
-  instead?: string;
-  name?: string;
-  /** A companion in another folder. */
-  needs?: SourceFile;
-}
-
-const HEAD_BYTES = 1 << 16;
-const LEAST_ROWS = 10;
 const MOST_SUMMARY_ROWS = 500;
 const USUAL_EXTENSION = /\.(txt|dat|csv|tsv|tab|chain)$/i;
-
-const claim = (root: string, format: ChainFormat, rest: Partial<Claim> = {}): Claim => ({
-  key: root,
-  root,
-  format,
-  rank: 0,
-  certainty: CERTAINTY.sure,
-  ...rest,
-});
 
 /** A run that its own header describes shares its root with no other format. */
 const signed = (root: string, format: ChainFormat) => claim(root, format, { key: `${format}\n${root}`, signed: true });
@@ -197,7 +168,8 @@ function claimTable(head: Head): Claim | undefined {
     return claim(stemOf(path), 'table', alone);
   const root = stemOf(path).replace(/_\d+$/, '');
   const question = `holds bare numbers and ${baseName(root)}.paramnames is missing, so nothing says whether a column is a weight or a likelihood`;
-  return claim(root, guessLayout(columns), { key: `bare\n${root}`, certainty: likely, question });
+  const key = root === stemOf(path) ? path : `bare\n${root}${path.slice(stemOf(path).length)}`;
+  return claim(root, guessLayout(columns), { key, certainty: likely, question });
 }
 
 function claimText(head: Head, set: FileSet): Claim | undefined {
@@ -217,47 +189,6 @@ function claimText(head: Head, set: FileSet): Claim | undefined {
   } catch {
     return undefined;
   }
-}
-
-const ROWS_LOOKED_AT = 2000;
-
-async function claimArray(file: SourceFile, head: Uint8Array<ArrayBuffer>, set: FileSet): Promise<Claim | undefined> {
-  const { path } = file;
-  const { shape, fields, fortranOrder, itemBytes, dataStart } = npyHeader(path, head);
-  const rank = shape.length + (fields[0].name ? 1 : 0);
-  if (rank === 0) return undefined;
-  const [stem, folder] = [stemOf(path), folderOf(path)];
-  const certainty =
-    shape[0] < LEAST_ROWS || (rank === 2 && shape[0] === shape[1]) ? CERTAINTY.unlikely : CERTAINTY.sure;
-  const own = claim(stem, 'npy', { key: path, certainty, name: baseName(stem) });
-  if (rank === 3)
-    return {
-      ...own,
-      certainty: CERTAINTY.sure,
-      question: AXES_QUESTION,
-      axes: shape[0] < shape[1] ? 'walkers-first' : 'steps-first',
-    };
-  // Vectors of one length are columns of one chain; in an archive, so is a table of that length.
-  const inArchive = /\.npz\/$/i.test(folder);
-  const joined = { ...own, key: `${folder}\n${shape[0]}`, root: folder.slice(0, -1) || stem };
-  if (
-    rank === 1 ||
-    fields[0].name ||
-    set.files.some((other) => inArchive && other !== file && folderOf(other.path) === folder)
-  )
-    return rank === 1 || inArchive ? joined : own;
-
-  const rows = Math.min(shape[0], ROWS_LOOKED_AT);
-  const array = fortranOrder
-    ? await readNpy(file)
-    : npyArray(path, await readBytes(file, dataStart + rows * shape[1] * itemBytes), rows);
-  const format = guessLayout(
-    range(0, shape[1]).map((k) => array.read(new Float64Array(rows), k * array.strides[1], array.strides[0])),
-  );
-  if (format === 'table') return inArchive ? joined : own;
-  const looks =
-    format === 'equal-weights' ? 'last column looks like ln L' : 'first columns look like a weight and a likelihood';
-  return { ...own, format, question: `its ${looks}, but an array does not say` };
 }
 
 /** Nothing if the file is not a chain. One that may be, but cannot be read, is an error. */

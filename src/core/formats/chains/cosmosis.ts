@@ -140,19 +140,18 @@ export const readCosmosis: ChainReader = async (reading) => {
   const lattice = table.sampler === 'grid' || parentUnweighted ? latticeOf(sampled) : undefined;
   if (table.sampler === 'grid' || isWholeGrid(lattice)) {
     if (!lattice || !logPosterior) throw fileError(path, 'is not a grid of distinct points with a post column');
-    return gridRun(table, lattice, false, notices);
+    return gridRun(table, lattice, false, notices, path);
   }
   const stride = reading.options.every ?? 1;
   if (SUPERSEDING.test(sampler)) table = withoutSuperseded(table, scans, stride, notices);
   if (parentUnweighted) {
     notices.push(info('The parent of this importance run had no weights, so it is taken to be raw MCMC.'));
-    const walkers = stride > 1 ? 1 : walkersIn(table.columns[0]);
+    const walkers = stride > 1 ? (reading.part?.walkers ?? 1) : walkersIn(table.columns[0]);
     table = walkers > 1 ? separateWalkers(table, walkers) : { ...table, sampler: 'mcmc' };
   } else if (table.sampler === 'ensemble') {
     const walkers = Number(stated(scans[0], 'walkers'));
     if (!(Number.isInteger(walkers) && walkers > 0 && walkers <= rows))
       throw fileError(path, 'has no usable #walkers line, so its rows cannot be told apart');
-    if (stride > 1) throw fileError(path, 'interleaves its walkers, so it cannot be thinned while loading');
     table = separateWalkers(table, walkers);
   }
   return { table, burnIn: isMarkov(table.sampler) ? RAW_MCMC : noBurnIn('these are not MCMC samples'), notices };

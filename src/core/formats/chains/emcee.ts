@@ -4,8 +4,9 @@ import { RAW_MCMC } from '../../chains/run';
 import { count, fileError, warning } from '../../errors';
 import { range, vector } from '../../numerics/matrix';
 import { once } from '../../numerics/once';
-import { datasetIn, loadColumns, readSlice } from './hdf5-file';
+import { datasetIn, readSlice } from './hdf5-file';
 import type { Reading, ReadRows } from './source';
+import { loadColumns } from './stored-table';
 
 export const isEmcee = (group: Group) =>
   datasetIn(group, 'chain')?.shape?.length === 3 && Boolean(datasetIn(group, 'log_prob'));

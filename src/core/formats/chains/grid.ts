@@ -1,8 +1,8 @@
 import type { ChainTable } from '../../chains/chain';
-import type { Lattice } from '../../chains/grid';
+import { hasGap, type Lattice } from '../../chains/grid';
 import { noBurnIn } from '../../chains/run';
-import { info, type Notice } from '../../errors';
-import { vector } from '../../numerics/matrix';
+import { fileError, info, type Notice } from '../../errors';
+import { extent, vector } from '../../numerics/matrix';
 import { fromLogWeights } from './rows';
 import type { ReadRows } from './source';
 
@@ -28,8 +28,33 @@ export function isWholeGrid(lattice: Lattice | undefined): lattice is Lattice {
   return (isEven(nodes) || isEven(nodes.map(Math.log))) && (columns === 1 || !nodes.every(Number.isInteger));
 }
 
+/** Whether a column is least inside the grid and greatest at its rim. */
+export function hasTrough(values: Float64Array, { axes }: Lattice): boolean {
+  const isInside = (row: number) =>
+    axes.every(({ nodes, places }) => places[row] > 0 && places[row] < nodes.length - 1);
+  const [least, greatest] = extent(values.filter(Number.isFinite)).map((value) => isInside(values.indexOf(value)));
+  return least && !greatest;
+}
+
+export function assertNoGrid({ table }: ReadRows, path: string): void {
+  if (table.sampler === 'grid') throw fileError(path, 'is a grid, which is read whole, with every row and column');
+}
+
 /** Unless the rows are `weighted` already, each gets its posterior times its cell's volume. The grid's ends are bounds. */
-export function gridRun(table: ChainTable, { axes }: Lattice, weighted: boolean, notices: Notice[]): ReadRows {
+export function gridRun(
+  table: ChainTable,
+  { axes }: Lattice,
+  weighted: boolean,
+  notices: Notice[],
+  path: string,
+): ReadRows {
+  const { column: holed } = axes.find(hasGap) ?? {};
+  if (holed !== undefined) {
+    const row = table.columns[holed].findIndex((value) => !Number.isFinite(value));
+    throw fileError(path, `is a grid, but its row ${row + 1} has no value of ${table.parameters[holed].name}`);
+  }
+  if (!weighted && !table.minusLogPosterior?.some(Number.isFinite))
+    throw fileError(path, 'is a grid, but its likelihood is nowhere finite');
   const density = weighted
     ? table.weights
     : fromLogWeights(

@@ -1,8 +1,7 @@
 import type { Dataset, Group } from 'h5wasm';
 import { fileError, InputError, messageOf } from '../../errors';
-import { readBytes, type SourceFile } from '../files';
-import { assertChainSize } from '../text/columns';
-import type { ReadOptions } from './source';
+import { baseName, readBytes, type SourceFile } from '../files';
+import type { NamedArray } from './array-grid';
 
 function child<T extends Group | Dataset>(
   group: Group | undefined,
@@ -23,34 +22,36 @@ export const isNumeric = ({ type }: { type: number }) => NUMERIC.includes(type);
 /** For each axis: nothing for all of it, or start, end and step. */
 export type Slices = Parameters<Dataset['slice']>[0];
 
+/** With NetCDF's marks for missing values and its packing (CF conventions 2.5.1 and 8.1). */
 export function readSlice(dataset: Dataset, slices: Slices): Float64Array {
-  const values = dataset.slice(slices);
-  if (!dataset.metadata.littleEndian && ArrayBuffer.isView(values)) {
-    // The library hands over the file's bytes as they are.
-    const [bytes, { size }] = [new Uint8Array(values.buffer), dataset.metadata];
-    for (let at = 0; at < bytes.length; at += size) bytes.subarray(at, at + size).reverse();
-  }
-  return values instanceof Float64Array ? values : Float64Array.from(values as Iterable<number>, Number);
+  const stored = dataset.slice(slices);
+  const values = stored instanceof Float64Array ? stored : Float64Array.from(stored as Iterable<number>, Number);
+  const { attrs } = dataset;
+  const [fill, missing, scale, offset] = ['_FillValue', 'missing_value', 'scale_factor', 'add_offset'].map((name) =>
+    Number(attrs[name]?.value),
+  );
+  if ([fill, missing, scale, offset].every(Number.isNaN)) return values;
+  return values.map((value) =>
+    value === fill || value === missing ? Number.NaN : value * (scale || 1) + (offset || 0),
+  );
 }
 
-/** A column that is not read until it is wanted. */
-export interface StoredColumn {
-  name: string;
-  read(): Float64Array;
-}
+/** The names of a data set's axes, where it has them. */
+export const dimensionsOf = (dataset: Dataset) =>
+  (dataset.shape ?? []).map((_, axis) => baseName(dataset.get_attached_scales(axis)[0] ?? ''));
 
-/** Reads the columns that the user chose, and those `needed`. The rest share one array of zeros. */
-export function loadColumns(
-  path: string,
-  stored: readonly StoredColumn[],
-  rows: number,
-  { only = [] }: ReadOptions,
-  needed: readonly (string | undefined)[] = [],
-): Float64Array[] {
-  const isWanted = ({ name }: StoredColumn) => only.length === 0 || only.includes(name) || needed.includes(name);
-  assertChainSize(path, rows, stored.filter(isWanted).length);
-  const unused = new Float64Array(only.length ? rows : 0);
-  return stored.map((column) => (isWanted(column) ? column.read() : unused));
+export type StoredArray = NamedArray & { dataset: Dataset };
+
+/** The group's data sets of more than one number. */
+export function arraysIn(group: Group): StoredArray[] {
+  return group.keys().flatMap((name) => {
+    const dataset = datasetIn(group, name);
+    const shape = dataset && isNumeric(dataset.metadata) ? (dataset.shape ?? []) : [];
+    if (!dataset || !(shape[0] > 1)) return [];
+    const dimensions = dimensionsOf(dataset);
+    const read = () => readSlice(dataset, []);
+    return { name, dataset, shape, dimensions: dimensions.every(Boolean) ? dimensions : undefined, read };
+  });
 }
 
 export async function withHdf5<T>(file: SourceFile, read: (root: Group) => T): Promise<T> {
@@ -66,6 +67,8 @@ export async function withHdf5<T>(file: SourceFile, read: (root: Group) => T): P
     return read(root);
   } catch (error) {
     if (error instanceof InputError) throw error;
+    const bits = /^Float(\d+) not supported/.exec(messageOf(error))?.[1];
+    if (bits) throw fileError(file.path, `holds floats of ${bits} bits; save them with 32 or 64`);
     throw fileError(
       file.path,
       `cannot be read as HDF5: it is damaged, cut short or still being written (${messageOf(error).split('\n').at(-2)?.trim() ?? ''})`,

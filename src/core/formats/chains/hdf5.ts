@@ -1,36 +1,51 @@
 import type { Group } from 'h5wasm';
 import { fileError, warning } from '../../errors';
 import type { SourceFile } from '../files';
-import { isArviz, readArviz } from './arviz';
+import { arrayGrid } from './array-grid';
+import { drawsIn, readArviz } from './arviz';
 import { isEmcee, readEmcee } from './emcee';
-import { datasetIn, groupIn, withHdf5 } from './hdf5-file';
-import { datasetsIn, readHdf5Table, recordsIn } from './hdf5-table';
+import { arraysIn, datasetIn, groupIn, withHdf5 } from './hdf5-file';
+import { recordsIn, tableOfArrays, withNeighbours } from './hdf5-table';
 import type { ChainReader, Reading, ReadRows } from './source';
+import { readStoredTable, type StoredTable } from './stored-table';
 
 const MAX_DEPTH = 2;
 const SAMPLES = /(^|\/)(mcmc|posteriors?|(posterior_)?samples|chains?)$/i;
 
-type Runs = Map<string, (reading: Reading) => ReadRows>;
+type Reader = (reading: Reading) => ReadRows;
+type Runs = Map<string, Reader>;
+
+const readerOf = (table: StoredTable | undefined): Reader | undefined =>
+  table && ((reading) => readStoredTable(reading, table));
+
+/** A group's own data sets, or one data set of records, with any columns that lie beside it in `parent`. */
+function readerAt(parent: Group, name: string): Reader | undefined {
+  const [dataset, group] = [datasetIn(parent, name), groupIn(parent, name)];
+  const arrays = group ? arraysIn(group) : [];
+  const table = dataset ? recordsIn(dataset) : tableOfArrays(arrays);
+  return arrayGrid(arrays) ?? readerOf((group && drawsIn(group)) ?? (table && withNeighbours(table, arraysIn(parent))));
+}
 
 /** By the path of each within the file. Below the top, a table counts only under a name that says it holds samples. */
 function runsBelow(group: Group, path: string, depth: number): Runs {
   if (isEmcee(group)) return new Map([[path || '/', (reading) => readEmcee(reading, group)]]);
   const runs: Runs = new Map();
-  const isOnlyGroup = (name: string) => depth === 0 && group.keys().join() === name;
-  for (const name of group.keys()) {
+  const names = group.keys();
+  for (const name of names) {
     const own = path ? `${path}/${name}` : name;
-    const [dataset, inner] = [datasetIn(group, name), groupIn(group, name)];
+    const inner = groupIn(group, name);
     const below = inner && depth < MAX_DEPTH ? runsBelow(inner, own, depth + 1) : new Map();
-    const table = dataset ? recordsIn(dataset) : inner && below.size === 0 && datasetsIn(inner);
-    if (table && (SAMPLES.test(own) || isOnlyGroup(name))) runs.set(own, (reading) => readHdf5Table(reading, table));
-    for (const [key, read] of below) runs.set(key, read);
+    const isNamed = SAMPLES.test(own) || (depth === 0 && names.length === 1);
+    const read = isNamed && below.size === 0 && readerAt(group, name);
+    if (read) runs.set(own, read);
+    for (const [key, other] of below) runs.set(key, other);
   }
   return runs;
 }
 
 function runsIn(path: string, root: Group): Runs {
   const posterior = groupIn(root, 'posterior');
-  if (posterior && isArviz(posterior))
+  if (posterior && drawsIn(posterior))
     return new Map([['posterior', (reading) => readArviz(reading, root, posterior)]]);
   if (groupIn(root, 'sampler')?.attrs.n_live)
     throw fileError(
@@ -38,11 +53,14 @@ function runsIn(path: string, root: Group): Runs {
       'is a checkpoint of nautilus, whose points lie in the unit cube. Save its posterior() as a table',
     );
   const runs = runsBelow(root, '', 0);
-  const table = runs.size ? undefined : datasetsIn(root);
-  if (table) runs.set('/', (reading) => readHdf5Table(reading, table));
-  if (runs.size === 0)
-    throw fileError(path, 'holds no emcee run, no ArviZ posterior, and no data sets of one length for its parameters');
-  return runs;
+  if (runs.size) return runs;
+  const arrays = arraysIn(root);
+  const read = arrayGrid(arrays) ?? readerOf(drawsIn(root) ?? tableOfArrays(arrays));
+  if (read) return new Map([['/', read]]);
+  throw fileError(
+    path,
+    'holds no emcee run, no ArviZ posterior, no grid, and no data sets of one length for its parameters',
+  );
 }
 
 export const assertHdf5Run = (file: SourceFile) => withHdf5(file, (root) => void runsIn(file.path, root));

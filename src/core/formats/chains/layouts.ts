@@ -26,6 +26,15 @@ function slopeWithChi2(values: Float64Array, parameters: readonly Float64Array[]
   return xy * xy > FOLLOWS ** 2 * xx * yy ? xy / xx : 0;
 }
 
+const ROWS_COMPARED = 2000;
+
+/** The same, from some of the rows. */
+export function likelihoodSlope(values: Float64Array, parameters: readonly Float64Array[]): number {
+  const stride = Math.ceil(values.length / ROWS_COMPARED);
+  const some = (column: Float64Array) => vector(Math.floor(values.length / stride), (i) => column[i * stride]);
+  return slopeWithChi2(some(values), parameters.slice(0, MOST_COLUMNS).map(some));
+}
+
 const shareRising = (values: Float64Array) =>
   sum(values.map((value, i) => Number(value >= values[i - 1]))) / values.length;
 

@@ -40,9 +40,9 @@ async function withCompanions({ set, source: { root } }: Reading, rows: NestedRo
 
 /** Rows of weight, a multiple of ln L, and parameters. `factor` takes that multiple to −ln L. */
 const weightedRows =
-  (factor: number): ChainReader =>
+  (factor: number, unfinished?: boolean): ChainReader =>
   async (reading) => {
-    const { columns, notices } = await readSamplerOutput(reading);
+    const { columns, notices } = await readSamplerOutput(reading, unfinished);
     const rows = splitLeadingColumns(reading.files[0].path, columns);
     scaleInPlace(rows.minusLogPosterior, factor);
     return withCompanions(reading, rows, notices);
@@ -54,7 +54,7 @@ export const readNested = weightedRows(0.5);
 export const isNestedFitHeader = ([first, second = '']: string[]) =>
   /^weight$/i.test(first) && /^lnlikelihood$/i.test(second);
 
-export const readNestedFit = weightedRows(-1);
+export const readNestedFit = weightedRows(-1, false);
 
 /** MultiNest's post_equal_weights.dat: parameters, then +ln L. */
 export const readEqualWeights: ChainReader = async (reading) => {
@@ -76,7 +76,7 @@ export const readDeadBirth: ChainReader = async (reading) => {
   const parts: Points[] = [];
   const notices: Notice[] = [];
   for (const file of reading.files) {
-    const text = await readSamplerOutput({ ...reading, files: [file], skipped: undefined });
+    const text = await readSamplerOutput({ ...reading, files: [file], part: { stride: reading.part?.stride } });
     const added = isModeColumn(text.columns[text.columns.length - 1]) ? (/live-birth/.test(file.path) ? 1 : 2) : 0;
     const width = text.columns.length - added - 2;
     if (width < 1) throw fileError(file.path, 'needs a parameter column, ln L and ln L at birth');

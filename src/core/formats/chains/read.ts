@@ -4,6 +4,7 @@ import { count, fileError, InputError, info, warning } from '../../errors';
 import type { Checkpoint } from '../../job';
 import { type FileSet, firstLines, readBytes } from '../files';
 import { isHdf5, SIGNATURE_BYTES } from '../signatures';
+import type { Part } from '../text/columns';
 import { readAnesthetic } from './anesthetic';
 import { readArrays } from './arrays';
 import { readBilby } from './bilby';
@@ -11,6 +12,7 @@ import { unchosenColumns, withChosenColumns } from './chosen-columns';
 import { readCobaya } from './cobaya';
 import { readCosmosis } from './cosmosis';
 import { readGetDist } from './getdist';
+import { assertNoGrid } from './grid';
 import { readHdf5 } from './hdf5';
 import { readMontePython } from './montepython';
 import { readDeadBirth, readEqualWeights, readNested, readNestedFit } from './nested';
@@ -75,24 +77,23 @@ function checkRows({ table, notices }: ReadRows, paths: readonly string[]): void
 
 const PREVIEW_BYTES = 1 << 22;
 
-function assertNoGrid({ table }: ReadRows, path: string): void {
-  if (table.sampler === 'grid') throw fileError(path, 'is a grid, which is read whole, with every row and column');
-}
-
-/** Reads some rows or some parameters. For text, a first reading of the files' heads tells which columns need never be stored. */
+/** Reads some rows or some parameters. For text, a first reading of the files' heads tells which columns need never be stored, and how its chains are interleaved. */
 async function readPart(format: ChainFormat, reading: Reading): Promise<ReadRows> {
   const { files, options } = reading;
   const { every = 1, only = [] } = options;
   const isText =
     format !== 'bilby' && !(await holdsArrays(reading)) && !isHdf5(await readBytes(files[0], SIGNATURE_BYTES));
-  let skipped: Set<number> | undefined;
+  const part: Part = { stride: every };
   if (isText && (only.length || format === 'table' || format === 'cosmosis')) {
     const heads = await Promise.all(files.map((file) => firstLines(file, PREVIEW_BYTES)));
     const preview = await READERS[format]({ ...reading, files: heads, options: { ...options, every: 1 } });
     assertNoGrid(preview, files[0].path);
-    if (only.length) skipped = unchosenColumns(preview, only);
+    const { table, chainColumn } = preview;
+    if (only.length) part.skipped = unchosenColumns(preview, only);
+    part.chainColumn = chainColumn;
+    if (table.sampler === 'ensemble') part.walkers = table.lengths.length / files.length;
   }
-  const run = await READERS[format]({ ...reading, skipped });
+  const run = await READERS[format]({ ...reading, part });
   assertNoGrid(run, files[0].path);
   if (every > 1)
     run.notices.push(info(`One ${run.table.sampler === 'ensemble' ? 'step' : 'row'} in ${every} was loaded.`));

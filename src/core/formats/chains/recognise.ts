@@ -2,7 +2,8 @@ import { group } from 'd3-array';
 import { messageOf } from '../../errors';
 import { DamagedFile } from '../archives';
 import { baseName, type FileSet, folderOf, type SourceFile } from '../files';
-import { CERTAINTY, type Claim, claimFile } from './claims';
+import { CERTAINTY, type Claim } from './claim';
+import { claimFile } from './claims';
 import { assertHdf5Run } from './hdf5';
 import type { ChainSource } from './source';
 import { COMPANION, isWorkingFile } from './working-files';
@@ -38,7 +39,7 @@ function runsOf(claims: readonly Claimed[]): FoundRun[] {
     const paths = [
       ...new Set(own.filter(({ rank }) => rank === best.rank).map(({ path, instead }) => instead ?? path)),
     ];
-    const { root, format, question, axes } = best;
+    const { root, format, question, axes } = own.find((other) => other.rank === best.rank && other.question) ?? best;
     const views = [...new Set([...paths, ...own.map(({ path }) => path)])];
     return {
       source: { kind: 'chain', name: nameOf(best, paths), root, paths, format, question, axes },

@@ -20,11 +20,11 @@ async function readArrayRows({ files: [file], options: { every = 1 } }: Reading)
   return { columns, lengths: [rows], scans: [], notices: [] };
 }
 
-/** The rows of files that a sampler wrote, or of an array that they were saved as. */
-export async function readSamplerOutput(reading: Reading): Promise<Columns> {
-  const { files, options, skipped, checkpoint } = reading;
+/** The rows of files that a sampler wrote, or of an array that they were saved as. One that writes only at its end is never `unfinished`. */
+export async function readSamplerOutput(reading: Reading, unfinished = true): Promise<Columns> {
+  const { files, part, checkpoint } = reading;
   if (await holdsArrays(reading)) return readArrayRows(reading);
-  return readColumns(files, { unfinished: true, stride: options.every, skipped }, checkpoint);
+  return readColumns(files, { ...part, unfinished }, checkpoint);
 }
 
 /** Chains go by the numbers in their files' names. Where those do not tell them apart, a notice says which is which. */

@@ -1,6 +1,7 @@
 import type { Run } from '../../chains/run';
 import type { Checkpoint } from '../../job';
 import type { FileSet, SourceFile } from '../files';
+import type { Part } from '../text/columns';
 
 export const CHAIN_FORMATS = {
   cosmomc: 'CosmoMC / GetDist',
@@ -84,11 +85,14 @@ export interface Reading {
   files: SourceFile[];
   set: FileSet;
   options: ReadOptions;
-  /** Columns of text that need not be stored. */
-  skipped?: ReadonlySet<number>;
+  /** What need not be stored, of text. */
+  part?: Part;
   checkpoint: Checkpoint;
 }
 
-export type ReadRows = Omit<ReadRun, 'name' | 'format'>;
+export interface ReadRows extends Omit<ReadRun, 'name' | 'format'> {
+  /** The place in a text file of the column that tells its chains apart. */
+  chainColumn?: number;
+}
 
 export type ChainReader = (reading: Reading) => Promise<ReadRows>;

@@ -4,45 +4,16 @@ import { identify } from '../../chains/quantities';
 import { noBurnIn } from '../../chains/run';
 import { fileError, info, type Notice, warning } from '../../errors';
 import { range } from '../../numerics/matrix';
-import { type Columns, headerOf, readColumns } from '../text/columns';
+import { type Columns, columnInFile, headerOf, readColumns } from '../text/columns';
 import { isProse } from '../text/dialect';
-import { gridRun, isWholeGrid } from './grid';
+import { looksNested } from './getdist';
+import { gridRun, hasTrough, isWholeGrid } from './grid';
+import { likelihoodSlope } from './layouts';
+import { DENSITY, type Roles, rolesOf } from './roles';
 import { fromLogWeights, regroup, scaleInPlace, unitWeights } from './rows';
-import { type ChainReader, LIKELIHOOD_KINDS, type Reading, type ReadOptions, type ReadRows } from './source';
+import { type ChainReader, LIKELIHOOD_KINDS, type Reading, type ReadRows } from './source';
 
-const WEIGHT = /^(weights?|sample_?weights?|mult(iplicity)?)$/i;
-const LOG_WEIGHT = /^(log|ln)_?(weights?|wt?)$/i;
-const CHAIN = /^\.?(chain|walker)(_?id)?$/i;
 const COUNTER = /^(|unnamed: 0|index|\.?(draw|step|iter(ation)?))$/i;
-const LIKELIHOODS: [RegExp, keyof typeof LIKELIHOOD_KINDS][] = [
-  [/^(-|minus|neg)_?(log|ln)_?(p|l|post|posterior|like|likelihood)$/i, 'minus-log'],
-  [/^(lp|(log|ln)_?(p|l|prob|post|posterior|like|likelihood))$/i, 'log'],
-  [/^((d|delta)_?)?(chi|χ)[_^]?(2|²|sq|squared?)$|^-2_?(log|ln)_?(l|like)$/i, 'chi2'],
-];
-/** On a grid, the density itself. */
-const DENSITY = /^(l|p|like|likelihood|prob|probability|post|posterior|pdf|density)$/i;
-
-type Roles = Pick<ReadOptions, 'weight' | 'likelihood' | 'chain'>;
-
-export function rolesFromNames(names: readonly string[]): Roles {
-  const named = (pattern: RegExp) => names.find((name) => pattern.test(name.replace(/\s+/g, '_')));
-  const [weight, logWeight, chain] = [WEIGHT, LOG_WEIGHT, CHAIN].map(named);
-  const [likelihood] = LIKELIHOODS.flatMap(([pattern, kind]) =>
-    named(pattern) ? { column: named(pattern) as string, kind } : [],
-  );
-  return {
-    weight: weight ? { column: weight } : logWeight ? { column: logWeight, log: true } : null,
-    likelihood: likelihood ?? null,
-    chain: chain ? { column: chain } : null,
-  };
-}
-
-/** Those that the user chose, or else those that the names state. */
-export function rolesOf(names: readonly string[], options: ReadOptions): Roles {
-  const guessed = rolesFromNames(names);
-  const { weight = guessed.weight, likelihood = guessed.likelihood, chain = guessed.chain } = options;
-  return { weight, likelihood, chain };
-}
 
 function describeRoles({ weight, likelihood, chain }: Roles, grid: boolean): Notice {
   const roles = [
@@ -69,28 +40,60 @@ function densityRole({ names, columns }: NamedColumns): Roles {
   return columns[k].some((value) => value < 0) ? { likelihood: { column, kind: 'log' } } : { weight: { column } };
 }
 
+/** CosmoMC and GetDist give the name loglike to −ln L, and others to ln L, so there the values decide. */
+function withItsSign(
+  role: Roles['likelihood'],
+  notices: Notice[],
+  isUpsideDown: (role: { column: string }) => boolean,
+): Roles['likelihood'] {
+  if (role?.kind !== 'log' || !isUpsideDown(role)) return role;
+  if (/^loglikes?$/i.test(role.column)) return { ...role, kind: 'minus-log' };
+  notices.push(
+    warning(`“${role.column}” is lowest in the middle, as −ln L would be. If it is that, say so (--minus-log-like).`),
+  );
+  return role;
+}
+
+/** Four times the slope that samples of a posterior have. */
+const STEEP = 2;
+const LEAST_NESTED_ROWS = 50;
+
+const isNested = ({ weights, minusLogPosterior, lengths }: ChainTable) =>
+  lengths.length === 1 &&
+  weights.length >= LEAST_NESTED_ROWS &&
+  minusLogPosterior !== undefined &&
+  looksNested(weights, minusLogPosterior);
+
 /** Gives named columns their roles. */
 export function tableRun({ files, options }: Reading, named: NamedColumns): ReadRows {
   const { names, columns, labels, lengths, notices } = named;
   const stated = rolesOf(names, options);
   const unstated = !stated.weight && !stated.likelihood && options.weight !== null && options.likelihood !== null;
   const roles = { ...stated, ...(unstated && densityRole(named)) };
-  const { weight, likelihood, chain } = roles;
+  const { weight, chain } = roles;
   const columnOf = ({ column }: { column: string }) => {
     if (!names.includes(column))
       throw fileError(files[0].path, `has no column “${column}”; it has ${names.join(', ')}`);
     return columns[names.indexOf(column)];
   };
-  const used = [weight, likelihood, chain].map((role) => role?.column);
+  const used = [weight, roles.likelihood, chain].map((role) => role?.column);
   const isCounter = (k: number) => COUNTER.test(names[k]) && columns[k].every(Number.isInteger);
   const indices = range(0, names.length).filter((k) => !used.includes(names[k]) && !isCounter(k));
   const describe = (k: number) => {
     const label = /^\$(.*)\$$/.exec(labels?.get(names[k]) ?? names[k])?.[1] ?? '';
     return parameter(names[k] || `p${k}`, { label });
   };
+  const values = indices.map((k) => columns[k]);
+  const lattice = lengths.length === 1 && !(chain && new Set(columnOf(chain)).size > 1) ? latticeOf(values) : undefined;
+  const grid = isWholeGrid(lattice) && Boolean(weight ?? roles.likelihood);
+  const likelihood = options.likelihood
+    ? roles.likelihood
+    : withItsSign(roles.likelihood, notices, (role) =>
+        grid ? hasTrough(columnOf(role), lattice) : likelihoodSlope(columnOf(role), values) > 0,
+      );
   let table: ChainTable = {
     parameters: identify(indices.map(describe), 'camb'),
-    columns: indices.map((k) => columns[k]),
+    columns: values,
     weights: weight
       ? weight.log
         ? fromLogWeights(columnOf(weight))
@@ -109,8 +112,17 @@ export function tableRun({ files, options }: Reading, named: NamedColumns): Read
     const numbers = ids.every((id) => Number.isInteger(id) && id >= 0) ? ids : undefined;
     table = { ...regroup(table, [...rowsOf.values()]), numbers };
   }
-  const lattice = table.lengths.length === 1 ? latticeOf(table.columns) : undefined;
-  const grid = isWholeGrid(lattice) && Boolean(weight ?? likelihood);
+  if (!grid && isNested(table)) {
+    table.sampler = 'nested';
+    notices.push(info('Fractional weights in order of likelihood: read as nested samples.'));
+  }
+  if (!grid && !weight && table.minusLogPosterior && likelihoodSlope(table.minusLogPosterior, table.columns) > STEEP) {
+    notices.push(
+      warning(
+        `The rows are spread much wider than “${likelihood?.column}” allows: they may hold a burn-in, or be a scan and not samples. They are not weighted by it.`,
+      ),
+    );
+  }
   if (isWholeGrid(lattice) && !grid) {
     notices.push(
       warning(
@@ -118,18 +130,22 @@ export function tableRun({ files, options }: Reading, named: NamedColumns): Read
       ),
     );
   }
-  notices.push(describeRoles(roles, grid));
+  notices.push(describeRoles({ ...roles, likelihood }, grid));
   const run = grid
-    ? gridRun(table, lattice, Boolean(weight), notices)
+    ? gridRun(table, lattice, Boolean(weight), notices, files[0].path)
     : { table, burnIn: noBurnIn('a table is taken to hold finished samples'), notices };
-  return { ...run, roles: { columns: names, ...roles } };
+  return {
+    ...run,
+    roles: { columns: names, ...roles, likelihood },
+    chainColumn: chain ? columnInFile(columnOf(chain)) : undefined,
+  };
 }
 
 export const namesColumns = (names: string[], columns: number) => names.length === columns && !isProse(names);
 
 export const readPlainTable: ChainReader = async (reading) => {
-  const { files, options, skipped, checkpoint } = reading;
-  const text = await readColumns(files, { stride: options.every, skipped, remarks: true }, checkpoint);
+  const { files, options, part, checkpoint } = reading;
+  const text = await readColumns(files, { ...part, remarks: true }, checkpoint);
   let { columns, lengths } = text;
   const last = text.scans[0].preamble.findLast((line) => !line.trimStart().startsWith('#'));
   let names = headerOf(text, (own) => namesColumns(own, columns.length));
@@ -145,7 +161,7 @@ export const readPlainTable: ChainReader = async (reading) => {
     !names &&
     columns.length > 2 &&
     lengths.length === 1 &&
-    columns.slice(offset).every((column, k) => skipped?.has(k + offset) || column[0] === k)
+    columns.slice(offset).every((column, k) => part?.skipped?.has(k + offset) || column[0] === k)
   ) {
     names = columns.map((_, k) => (k < offset ? '' : `p${k - offset}`));
     columns = columns.map((column) => column.subarray(1));

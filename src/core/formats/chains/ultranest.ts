@@ -70,7 +70,7 @@ export const readUltraNest: ChainReader = async (reading) => {
   if (file.path.endsWith('.hdf5'))
     return readPoints(file, reading, Array.isArray(stated) ? stated.map(String) : undefined, notices);
 
-  const text = await readSamplerOutput(reading);
+  const text = await readSamplerOutput(reading, false);
   const weighted = !file.path.endsWith('equal_weighted_post.txt');
   const rows = weighted
     ? splitLeadingColumns(file.path, text.columns)

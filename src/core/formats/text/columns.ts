@@ -3,6 +3,7 @@ import type { Checkpoint } from '../../job';
 import { LIMITS } from '../../limits';
 import { range, sum } from '../../numerics/matrix';
 import { baseName, type SourceFile } from '../files';
+import { parseNumber } from './decimal';
 import { splitHeader } from './dialect';
 import { TableScanner } from './scanner';
 
@@ -15,13 +16,45 @@ export interface Columns {
   notices: Notice[];
 }
 
-export interface ColumnOptions {
-  unfinished?: boolean;
-  remarks?: boolean;
-  /** Keep one row in this many. */
+/** What is kept of a file. */
+export interface Part {
+  /** One row in this many, of each chain. */
   stride?: number;
+  /** Where a file holds several chains: the column that tells them apart, or how many take turns row by row. */
+  chainColumn?: number;
+  walkers?: number;
   /** Columns that are not stored. They all share one array of zeros. */
   skipped?: ReadonlySet<number>;
+}
+
+interface ColumnOptions extends Part {
+  unfinished?: boolean;
+  remarks?: boolean;
+}
+
+/** Told each row's chain in turn, it says whether to keep the row. */
+export function thinning(stride: number): (chain: number) => boolean {
+  const seen = new Map<number, number>();
+  return (chain) => {
+    const before = seen.get(chain) ?? 0;
+    seen.set(chain, before + 1);
+    return before % stride === 0;
+  };
+}
+
+/** Moves the rows of a file that are kept to the front of each block, and returns their number. */
+function thinner({ stride = 1, chainColumn, walkers = 1 }: Part) {
+  const isKept = thinning(stride);
+  let row = 0;
+  return (values: Float64Array, rows: number, width: number): number => {
+    if (stride === 1) return rows;
+    let kept = 0;
+    for (let p = 0; p < rows * width; p += width) {
+      if (isKept(chainColumn === undefined ? row++ % walkers : values[p + chainColumn]))
+        values.copyWithin(width * kept++, p, p + width);
+    }
+    return kept;
+  };
 }
 
 const places = new WeakMap<ArrayBufferLike, number>();
@@ -48,7 +81,7 @@ export async function readColumns(
   options: ColumnOptions,
   checkpoint: Checkpoint,
 ): Promise<Columns> {
-  const { unfinished, remarks, stride = 1, skipped } = options;
+  const { unfinished, remarks, skipped } = options;
   const totalBytes = () => sum(files.map(({ size }) => size));
   const result: Columns = { columns: [], lengths: [], scans: [], notices: [] };
   const { columns, notices } = result;
@@ -70,7 +103,7 @@ export async function readColumns(
 
   for (const file of files) {
     const before = rows;
-    let skip = 0;
+    const thin = thinner(options);
     const append = (values: Float64Array, available: number, width: number) => {
       if (columns.length && width !== columns.length) {
         throw fileError(
@@ -78,19 +111,17 @@ export async function readColumns(
           `has ${count(width, 'column')}, but ${baseName(result.scans[0].path)} has ${columns.length}`,
         );
       }
-      const taken = Math.max(0, Math.ceil((available - skip) / stride));
+      const taken = thin(values, available, width);
       reserve(file.path, rows + taken, width);
       for (let top = 0; top < taken; top += TILE) {
         const bottom = Math.min(taken, top + TILE);
         for (let k = 0; k < width; k++) {
           if (skipped?.has(k)) continue;
           const column = columns[k];
-          for (let i = top, p = (skip + top * stride) * width + k; i < bottom; i++, p += stride * width)
-            column[rows + i] = values[p];
+          for (let i = top, p = top * width + k; i < bottom; i++, p += width) column[rows + i] = values[p];
         }
       }
       rows += taken;
-      skip += taken * stride - available;
     };
     const scanner = new TableScanner(file.path, append, { unfinished, remarks });
     for await (const chunk of file.chunks()) {
@@ -120,13 +151,16 @@ const UNIT = /^(|[-–—1]|none|[[(].*[\])]|[a-z ]+\/.*|[kMG]pc|Gyr|eV|[uμµ]?
 
 /** Column names from the preamble line that `isHeader` accepts, the same in every file. A row of units may follow it. */
 export function headerOf({ scans, columns }: Columns, isHeader: (names: string[]) => boolean): string[] | undefined {
-  const headers = scans.map(({ preamble, dialect }) => {
+  const headers = scans.map(({ path, preamble, dialect }) => {
     const lines = dialect ? preamble.map((line) => splitHeader(line, dialect)) : [];
     const last = lines.findLastIndex(isHeader);
-    const underNames =
-      last > 0 &&
-      isHeader(lines[last - 1]) &&
-      lines[last].filter((cell) => UNIT.test(cell)).length >= lines[last].length / 2;
+    const isSecond = last > 0 && isHeader(lines[last - 1]);
+    const underNames = isSecond && lines[last].filter((cell) => UNIT.test(cell)).length >= lines[last].length / 2;
+    const isNumber = (cell: string) => cell !== '' && parseNumber(cell) !== undefined;
+    // Under the names, a line with a number in it is a damaged first row.
+    const word = isSecond && !underNames && lines[last].some(isNumber) && lines[last].find((cell) => !isNumber(cell));
+    if (word && !preamble[last].trimStart().startsWith('#'))
+      throw fileError(path, `“${word.slice(0, 40)}”, in its first row, is not a number`);
     return lines[underNames ? last - 1 : last] as string[] | undefined;
   });
   const [first] = headers;

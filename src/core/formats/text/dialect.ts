@@ -3,12 +3,19 @@ import { COMMENT, parseNumber } from './decimal';
 
 /** Blanks always separate numbers. A delimiter does too, and two in a row mark an empty cell. */
 export interface Dialect {
-  delimiter: '' | ',' | ';' | '|';
+  delimiter: '' | ',' | ';' | '|' | '\t';
   decimalComma: boolean;
 }
 
 /** 1,234 is a thousand and more in one locale, and a little over one in another. */
 export const mayGroupThousands = (token: string) => /^[-+]?[1-9]\d{0,2}(,\d{3})+$/.test(token);
+
+/** Tabs may only align values. Where every line has as many tabs but not as many values, they mark cells. */
+function hasEmptyTabCells(lines: readonly string[]): boolean {
+  const counts = (pattern: RegExp) => new Set(lines.map((line) => line.match(pattern)?.length ?? 0));
+  const tabs = counts(/\t/g);
+  return tabs.size === 1 && !tabs.has(0) && counts(/[^\t]+/g).size > 1;
+}
 
 /** From the first lines of numbers. */
 export function sniffDialect(lines: readonly string[]): Dialect | 'thousands' {
@@ -20,7 +27,13 @@ export function sniffDialect(lines: readonly string[]): Dialect | 'thousands' {
         .trim(),
     )
     .join('\n');
-  const delimiter = text.includes(';') ? ';' : text.includes('|') ? '|' : '';
+  const delimiter = text.includes(';')
+    ? ';'
+    : text.includes('|')
+      ? '|'
+      : hasEmptyTabCells(lines.slice(0, -1))
+        ? '\t'
+        : '';
   if (!text.includes(',')) return { delimiter, decimalComma: false };
   if (!delimiter && !/\d[ \t]+[-+\d]/.test(text)) return { delimiter: ',', decimalComma: false };
   const withCommas = text.split(/[\s;|]+/).filter((token) => token.includes(','));
@@ -66,7 +79,9 @@ export function splitHeader(line: string, { delimiter }: Dialect): string[] {
   const text = line
     .replace(/^\s*"?#+ */, (mark) => (mark.includes('"') ? '"' : ''))
     .replace(/^(col(umn)?s?|names|fields)\s*:\s*/i, '');
-  const separator = [delimiter, '\t', ',', ';'].find((candidate) => candidate && text.trim().includes(candidate));
+  const separator = [delimiter, '\t', ',', ';'].find(
+    (candidate) => candidate && (candidate === delimiter ? text : text.trim()).includes(candidate),
+  );
   const names = separator
     ? Papa.parse<string[]>(text, { delimiter: separator }).data[0].map((name) => name.trim())
     : (text.match(/"[^"]*"|\S+/g) ?? []).map((name) => name.replaceAll('"', ''));

@@ -143,6 +143,7 @@ export class TableScanner {
     const lastWord = bytes.length - 4;
     const delimiter = dialect.delimiter.charCodeAt(0) || -1;
     const point = (dialect.decimalComma ? ',' : '.').charCodeAt(0);
+    const blank = delimiter === TAB ? SPACE : TAB;
     let n = 0;
     for (let p = start; p < bytes.length && !this.finished; p = this.nextLine(bytes, p)) {
       const lineStart = p;
@@ -150,7 +151,7 @@ export class TableScanner {
       let cell = 0;
       for (;;) {
         let c = bytes[p];
-        while (c === SPACE || c === TAB) c = bytes[++p];
+        while (c === SPACE || c === blank) c = bytes[++p];
         if (c === LINE_FEED || c === RETURN) break;
         if (c === delimiter) {
           cell++;
