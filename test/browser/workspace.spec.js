@@ -148,3 +148,17 @@ test('full storage is reported, and work goes on', async ({ page }) => {
   await expect(page.getByRole('alert')).toContainText('storage is full');
   await expect(rail(page)).toContainText('8 rows');
 });
+
+test('a chain that the verdict blames can be left out', async ({ page }) => {
+  const rows = (shift) =>
+    Array.from(
+      { length: 900 },
+      (_, i) => `1 1 ${Math.sin(i * i + shift) + (shift === 3 ? 2 : 0)} ${Math.cos(i ** 3 + shift)}\n`,
+    ).join('');
+  const files = Object.fromEntries([1, 2, 3, 4].map((number) => [`run_${number}.txt`, rows(number)]));
+  await drop(page, onDisk('odd', { ...files, 'run.paramnames': 'a\nb\n' }));
+  await expect(verdict(page)).toContainText('Not converged');
+  await type(page, 'Leave out chains', '3');
+  await expect(rail(page)).toContainText('1,890 rows');
+  await expect(verdict(page)).not.toContainText('Not converged');
+});

@@ -74,7 +74,7 @@ test.each(
     A.map((a) => a * a),
   );
   const { chain } = await read(files, { burnIn: 0 }, { every: 2 });
-  expect([chain.lengths, [...chain.column(0).map(Math.sqrt)]]).toEqual([
+  expect([chain.lengths, Array.from(chain.column(0), Math.sqrt)]).toEqual([
     [3, 3],
     [1, 5, 9, 2, 6, 10],
   ]);

@@ -143,7 +143,7 @@ describe('files that do not say what their columns are', () => {
   test.each(LAYOUTS)('%s is offered first where it fits, for text and for an array', async (format, layOut) => {
     for (const files of [{ 'x.txt': table(samples.map(layOut)) }, { 'x.npy': asArray(samples.map(layOut)) }]) {
       expect(answersTo((await dropped(files)).sources[0])[0]).toEqual({ format });
-      await expect(read(files)).rejects.toThrow(`Choose with --format ${format} (likeliest)`);
+      await expect(read(files)).rejects.toThrow(`Choose with --format ${String(format)} (likeliest)`);
       expect((await read(files, { burnIn: 0 }, { format })).column('p1')).toEqual(samples.map(([, y]) => y));
     }
   });

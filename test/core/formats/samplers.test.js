@@ -7,7 +7,6 @@ import { quiet, read, summaryOf, written } from '../../support/core.js';
 import { arviz, hdf5, put } from '../../support/hdf5-files.js';
 import { CHAINS, gridRows, lines, nestedPoints, ROWS, table } from '../../support/small-files.js';
 
-const WHOLE = { burnIn: 0 };
 const A = ROWS.map(([a]) => a);
 const near = (values, digits = 12) => values.map((value) => expect.closeTo(value, digits));
 const moments = ({ analysis }, name) => [summaryOf(analysis, name).mean, summaryOf(analysis, name).sd];

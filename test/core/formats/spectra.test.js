@@ -16,6 +16,7 @@ test.each(
     CAMB: `#    L    TT    EE    BB    TE    PP\n${table(rowsOf(['TT', 'EE', 'BB', 'TE', 'PP']))}`,
     'CLASS in μK²': `#  1:l  2:TT  3:EE  4:TE\n${table(rowsOf(['TT', 'EE', 'TE']))}`,
     'CLASS’s own units': `# dimensionless total lensed [l(l+1)/2pi] C_l's\n# 1:l 2:TT 3:EE 4:TE 5:BB 6:phiphi\n${table(rowsOf(['TT', 'EE', 'TE', 'BB', 'PP'], 2.7255e6 ** 2))}`,
+    'ℓ last': `EE TT TE ell\n${table(rowsOf(['EE', 'TT', 'TE']).map(([ell, ...rest]) => [...rest, ell]))}`,
     'a column of remarks': `ell,remark,TT,EE,TE\n${table(
       rowsOf(['TT', 'EE', 'TE']).map((row) => row.toSpliced(1, 0, 'as in the paper')),
       ',',

@@ -88,7 +88,11 @@ export default function Explore() {
         <Verdict grade={verdict?.grade ?? 'marginal'}>
           {value && value.runs.length > 1 && `${item.name}: `}
           {verdict ? `${verdict.headline}.` : 'Checking convergence…'}
-          {typeof verdict?.rMinusOne === 'number' &&
+          {verdict &&
+            verdict.grade !== 'good' &&
+            ` ${verdict.findings.find(({ grade }) => grade === verdict.grade)?.text}`}
+          {verdict?.grade === 'good' &&
+            verdict.rMinusOne !== null &&
             ` R − 1 = ${+verdict.rMinusOne.toPrecision(2)}, with ${count(Math.round(verdict.effectiveSize), 'effective sample')}.`}
         </Verdict>
       )}
