@@ -60,6 +60,12 @@ export default defineConfig(({ isSsrBuild }) =>
         ],
         worker: { format: 'es' },
         build: { outDir: 'dist/app', chunkSizeWarningLimit: 6000 },
-        test: { include: ['test/**/*.test.js'], testTimeout: 120_000, hookTimeout: 120_000, isolate: false },
+        test: {
+          include: ['test/**/*.test.js'],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          isolate: false,
+          maxWorkers: 2,
+        },
       },
 );

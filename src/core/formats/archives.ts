@@ -93,8 +93,9 @@ function entryFile(path: string, entry: FileEntry): SourceFile {
 /** Entries appear in a folder named after the archive. Each is unpacked when it is read, and never written to disk. */
 async function zipEntries(file: SourceFile): Promise<SourceFile[]> {
   const { Uint8ArrayReader, ZipReader } = await import('@zip.js/zip.js/lib/zip-core-native.js');
-  const archive = new ZipReader(new Uint8ArrayReader(await readBytes(file)));
-  const entries = await archive.getEntries({ filenameValidation: 'tolerant' }).catch((error: unknown) => {
+  // Saved workspaces have headers that disagree in a flag. The checksums are what vouches for the contents.
+  const archive = new ZipReader(new Uint8ArrayReader(await readBytes(file)), { strictness: 'tolerant' });
+  const entries = await archive.getEntries().catch((error: unknown) => {
     throw damaged(file.path, messageOf(error));
   });
   return entries.flatMap((entry) =>

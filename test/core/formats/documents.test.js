@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { unpack } from '../../../src/core/formats/archives';
 import { zipFiles } from '../../../src/core/formats/bundle';
-import { joinBytes, memoryFile } from '../../../src/core/formats/files';
+import { FileSet, joinBytes, memoryFile, readText } from '../../../src/core/formats/files';
 import { fitJson, readFit } from '../../../src/core/formats/fit-file';
 import { parseWorkspace } from '../../../src/core/formats/workspace';
 import { quiet } from '../../support/core.js';
@@ -22,6 +23,12 @@ test('a workspace of version 1 opens whole', () => {
 
 test('a file from a later release is refused', () => {
   expect(() => parseWorkspace('x.json', '{"format": "normalite-workspace", "version": 99}')).toThrow(/later release/);
+});
+
+test('a zip that we write is read again', async () => {
+  const bytes = joinBytes(await zipFiles([memoryFile('a/b.txt', 'text')], quiet));
+  const { files } = await unpack(new FileSet([memoryFile('x.zip', bytes)]));
+  expect(await readText(files[0])).toBe('text');
 });
 
 test('no path in a zip that we write leads out of its folder', async () => {
