@@ -1,7 +1,7 @@
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
 
 /** The only hosts beyond the page's own are those that a catalogue download may use. plotly sets styles inline. */
 const POLICY = [
@@ -28,44 +28,45 @@ const contentSecurityPolicy: Plugin = {
 // MathJax would otherwise bundle a second font.
 const resolve = { alias: [{ find: /^#default-font/, replacement: '@mathjax/mathjax-tex-font/mjs' }] };
 
-export default defineConfig(({ isSsrBuild }) =>
-  isSsrBuild
-    ? {
-        resolve,
-        publicDir: false,
-        logLevel: 'warn',
-        ssr: { noExternal: true, external: ['h5wasm', 'open', 'pdfkit'] },
-        build: {
-          outDir: 'dist/cli',
-          target: 'node20',
-          rolldownOptions: {
-            input: { main: 'src/cli/main.ts', worker: 'src/cli/worker.ts' },
-            output: { chunkFileNames: '[name]-[hash].js' },
-          },
-        },
-      }
-    : {
-        resolve,
-        base: './',
-        logLevel: 'warn',
-        define: { global: 'globalThis' },
-        plugins: [
-          react(),
-          contentSecurityPolicy,
-          VitePWA({
-            manifest: false,
-            injectRegister: false,
-            workbox: { globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 8e6, clientsClaim: true },
-          }),
-        ],
-        worker: { format: 'es' },
-        build: { outDir: 'dist/app', chunkSizeWarningLimit: 6000 },
-        test: {
-          include: ['test/**/*.test.js'],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          isolate: false,
-          maxWorkers: 2,
-        },
-      },
-);
+const COMMON = { resolve, logLevel: 'warn' } as const;
+
+const APP: ViteUserConfig = {
+  ...COMMON,
+  base: './',
+  define: { global: 'globalThis' },
+  plugins: [
+    react(),
+    contentSecurityPolicy,
+    VitePWA({
+      manifest: false,
+      injectRegister: false,
+      workbox: { globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 8e6, clientsClaim: true },
+    }),
+  ],
+  worker: { format: 'es' },
+  build: { outDir: 'dist/app', chunkSizeWarningLimit: 6000 },
+  test: { include: ['test/**/*.test.js'], testTimeout: 120_000, hookTimeout: 120_000, isolate: false, maxWorkers: 2 },
+};
+
+/** The command line, and the library for Node. */
+const NODE: ViteUserConfig = {
+  ...COMMON,
+  publicDir: false,
+  ssr: { noExternal: true, external: ['h5wasm', 'open', 'pdfkit'] },
+  build: {
+    outDir: 'dist/cli',
+    target: 'node20',
+    rolldownOptions: {
+      input: { main: 'src/cli/main.ts', worker: 'src/cli/worker.ts', library: 'src/cli/library.ts' },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+};
+
+const BROWSER_LIBRARY: ViteUserConfig = {
+  ...COMMON,
+  publicDir: false,
+  build: { outDir: 'dist/browser', lib: { entry: 'src/workers/library.ts', formats: ['es'], fileName: 'library' } },
+};
+
+export default defineConfig(({ isSsrBuild, mode }) => (isSsrBuild ? NODE : mode === 'library' ? BROWSER_LIBRARY : APP));

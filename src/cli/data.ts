@@ -1,58 +1,101 @@
-import type { Ingredient } from '../core/analyses/combining';
-import { describeData } from '../core/analyses/data-session';
-import { hasWholeRecipe, usualChoice } from '../core/analyses/views';
-import { InputError, info } from '../core/errors';
-import { readData } from '../core/formats/data';
-import { readFit } from '../core/formats/fit-file';
+import { hasWholeRecipe, usualChoice } from '../api/choices';
+import type { DataInput } from '../api/inputs';
+import { InputError, notice } from '../api/notices';
 import { sourcesAt } from './inputs';
-import { checkpoint, showNotices } from './terminal';
+import { ask } from './session';
+import { showNotices } from './terminal';
 
-/** The data sets at some paths. `variant` applies to those that have it. */
+/** Each value may begin with one of the paths and a colon, or with `all:`. */
+export interface DataOptions {
+  variant?: string[];
+  select?: string[];
+  fitModel?: string[];
+}
+
+const trimmed = (path: string) => path.replace(/[\\/]+$/, '');
+
+/**
+ * For each path, the values of an option that are meant for it. One that names no path goes to those that can take it,
+ * which must be just one if `single`.
+ */
+function valuesByPath(
+  flag: string,
+  values: readonly string[],
+  paths: readonly string[],
+  takes: (k: number, value: string) => boolean,
+  single: boolean,
+): string[][] {
+  const meant = values.map((text) => {
+    const [, prefix, value] = /^(?:(.*):)?\s*(.*)$/s.exec(text) as string[];
+    const isNamed = prefix !== undefined && prefix !== 'all';
+    const places = [...paths.keys()].filter((k) => (isNamed ? trimmed(paths[k]) === trimmed(prefix) : takes(k, value)));
+    if (places.length === 0)
+      throw new InputError(
+        `${flag} “${text}” ${isNamed ? `names none of the paths ${paths.join(', ')}` : 'applies to none of these data'}`,
+      );
+    if (single && prefix === undefined && places.length > 1)
+      throw new InputError(
+        `${flag} “${text}” could be for ${places.map((k) => paths[k]).join(' or ')}. Write “${paths[places[0]]}: ${value}”, or “all: ${value}”.`,
+      );
+    return { places, value };
+  });
+  return paths.map((_, k) => meant.filter(({ places }) => places.includes(k)).map(({ value }) => value));
+}
+
+/** Of the sets at one path, those that are used together. */
+async function usable(inputs: readonly DataInput[]) {
+  const outcomes = await Promise.allSettled(inputs.map((data) => ask({ kind: 'describeData', data })));
+  const read = outcomes.flatMap((outcome, k) =>
+    outcome.status === 'fulfilled' ? { data: inputs[k], info: outcome.value } : [],
+  );
+  const infos = read.map(({ info }) => info);
+  const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+  // Where a paper's own sets are taken, what else the folder holds does not matter.
+  if (failure && !hasWholeRecipe(infos)) throw failure.reason;
+  const chosen = usualChoice(infos);
+  const used = read.filter((_, k) => chosen[k]);
+  const names = inputs.filter((input) => !used.some(({ data }) => data === input)).map(({ source }) => source.name);
+  if (names.length) showNotices([notice('left-out', { names })]);
+  return used;
+}
+
+/** The data sets and fits at some paths, each with its own variant, cuts and model. */
 export async function openData(
   paths: readonly string[],
-  variant: string | undefined,
-  hints: string[] | undefined,
-): Promise<Ingredient[]> {
-  const found = [];
+  { variant = [], select = [], fitModel = [] }: DataOptions,
+): Promise<DataInput[]> {
+  const found: Awaited<ReturnType<typeof sourcesAt<'data' | 'fit'>>>[] = [];
   for (const path of paths) found.push(await sourcesAt(path, ['data', 'fit'], 'band powers, BAO or normal fit'));
-  const variants = found.flatMap(({ sources }) =>
-    sources.flatMap((source) => (source.kind === 'data' ? source.variants : [])),
+  const hasVariant = (k: number, name: string) =>
+    found[k].sources.some((source) => source.kind === 'data' && (name === 'default' || source.variants.includes(name)));
+  const variants = valuesByPath('--variant', variant, paths, hasVariant, false);
+  const models = valuesByPath(
+    '--fit-model',
+    fitModel,
+    paths,
+    (k) => found[k].sources.some(({ kind }) => kind === 'fit'),
+    false,
   );
-  if (variant && variant !== 'default' && !variants.includes(variant)) {
-    throw new InputError(
-      `There is no variant “${variant}”${variants.length ? `; there are ${[...new Set(variants)].join(', ')}` : ' in these data'}`,
-    );
-  }
-  const ingredients: Ingredient[] = [];
-  for (const { set, sources } of found) {
-    const read = await Promise.allSettled(
-      sources.map((source) =>
-        source.kind === 'fit'
-          ? readFit(set.require(source.path))
-          : readData(
-              set,
-              source,
-              source.variants.find((name) => name === variant),
-              checkpoint,
-            ),
+  const sets: Awaited<ReturnType<typeof usable>>[] = [];
+  for (const [k, { drop, sources }] of found.entries()) {
+    const [name, model] = [variants[k].at(-1), models[k].at(-1)];
+    // In a folder of several sets, a choice is for those that can take it.
+    const isAlone = sources.length === 1;
+    sets.push(
+      await usable(
+        sources.map((source) => ({
+          drop,
+          source,
+          cuts: [],
+          variant: isAlone || (source.kind === 'data' && source.variants.includes(name ?? '')) ? name : undefined,
+          model: isAlone || source.kind === 'fit' ? model : undefined,
+        })),
       ),
     );
-    const own = read.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-    const infos = own.map(describeData);
-    const failure = read.find((result) => result.status === 'rejected');
-    // Where the paper's six are taken, what else the folder holds does not matter.
-    if (failure && !hasWholeRecipe(infos)) throw failure.reason;
-    const chosen = usualChoice(infos);
-    const left = sources
-      .filter((_, k) => read[k].status === 'rejected' || !chosen[own.indexOf(read[k].value)])
-      .map(({ name }) => name);
-    if (left.length)
-      showNotices([
-        info(
-          `Left out, as not among the paper’s six or as sharing another’s sky: ${left.join(', ')}. Name a file to use it.`,
-        ),
-      ]);
-    ingredients.push(...own.filter((_, k) => chosen[k]).map((data) => ({ data, hints })));
   }
-  return ingredients;
+  const isCuttable = (k: number) => sets[k].some(({ info }) => info.cuttable);
+  const cuts = valuesByPath('--select', select, paths, isCuttable, true);
+  return sets.flatMap((used, k) =>
+    used.map(({ data, info }) => ({ ...data, cuts: info.cuttable || !isCuttable(k) ? cuts[k] : [] })),
+  );
 }

@@ -1,16 +1,25 @@
 // For each kind of output: which files are in its way, and whether normalite wrote them.
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { InputError } from '../core/errors';
-import { unpack } from '../core/formats/archives';
-import { isLiteFile, LITE_DESCRIPTION, LITE_MARK } from '../core/formats/candl/write';
-import { CERTAINTY } from '../core/formats/chains/claim';
-import { recogniseChains } from '../core/formats/chains/recognise';
-import { COMPANION } from '../core/formats/chains/working-files';
-import { hasWrittenForm, PROPERTIES } from '../core/formats/chains/write';
-import { decode, FileSet, memoryFile, readBytes, stemOf } from '../core/formats/files';
-import { recognise } from '../core/formats/recognise';
-import { range } from '../core/numerics/matrix';
+import {
+  CERTAINTY,
+  COMPANION,
+  decode,
+  FileSet,
+  hasWrittenForm,
+  isLiteFile,
+  LITE_DESCRIPTION,
+  LITE_MARK,
+  memoryFile,
+  PROPERTIES,
+  readBytes,
+  recognise,
+  recogniseChains,
+  stemOf,
+  unpack,
+} from '../api/files';
+import { InputError } from '../api/notices';
+import { range } from '../api/parameters';
 import { diskFile, filesAt, slashed, statOf } from './disk';
 import { exists, type Output } from './output';
 import { sealed, sealIn } from './seal';

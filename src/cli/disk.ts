@@ -1,11 +1,19 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { dirname, join, normalize, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { fileError, InputError, messageOf } from '../core/errors';
-import { isArchive, unpack } from '../core/formats/archives';
-import { isPartOf } from '../core/formats/chains/recognise';
-import { CHUNK_BYTES, FileSet, type SourceFile, unreadable } from '../core/formats/files';
-import { type Recognised, recognise, type Source } from '../core/formats/recognise';
+import {
+  CHUNK_BYTES,
+  FileSet,
+  isArchive,
+  isPartOf,
+  type Recognised,
+  recognise,
+  type Source,
+  type SourceFile,
+  unpack,
+  unreadable,
+} from '../api/files';
+import { fileError, InputError, messageOf } from '../api/notices';
 
 const MAX_DEPTH = 6;
 const MAX_FILES = 50_000;

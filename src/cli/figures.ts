@@ -1,7 +1,5 @@
-import { fileError } from '../core/errors';
-import { type Figure, sceneOf } from '../core/figures/figure';
-import { toPdf } from '../core/figures/pdf';
-import { type Columns, toSvg } from '../core/figures/svg';
+import { type Columns, type Figure, sceneOf, toPdf, toSvg } from '../api/figures';
+import { fileError } from '../api/notices';
 import { type Destination, fileAt } from './destinations';
 import type { Output } from './output';
 import { showNotices } from './terminal';

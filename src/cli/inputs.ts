@@ -1,11 +1,11 @@
-import { type ChainInfo, ChainSession } from '../core/analyses/chain-session';
-import type { RunSettings } from '../core/chains/run';
-import { fileError, InputError } from '../core/errors';
-import type { ChainFormat, ReadOptions } from '../core/formats/chains/source';
-import type { Source } from '../core/formats/recognise';
+import type { RunInfo } from '../api/answers/runs';
+import type { ChainFormat, ReadOptions, Source } from '../api/files';
+import { RunInput } from '../api/inputs';
+import { fileError, InputError } from '../api/notices';
+import type { RunSettings } from '../api/parameters';
 import { open } from './disk';
-import { theories } from './runtime';
-import { checkpoint, showNotices } from './terminal';
+import { ask, session } from './session';
+import { showNotices } from './terminal';
 
 /** The options of every command that reads a chain. */
 export interface ChainOptions extends Pick<ReadOptions, 'axes' | 'group'> {
@@ -25,6 +25,7 @@ export interface ChainOptions extends Pick<ReadOptions, 'axes' | 'group'> {
   bound?: [string, [number | null, number | null]][];
   cut?: string;
   reweight?: string;
+  model?: string;
 }
 
 function readOptions({
@@ -56,15 +57,7 @@ function readOptions({
   };
 }
 
-export function runSettings({
-  burnIn,
-  thin,
-  leaveOut,
-  derive = [],
-  bound = [],
-  cut,
-  reweight,
-}: ChainOptions): RunSettings {
+function runSettings({ burnIn, thin, leaveOut, derive = [], bound = [], cut, reweight }: ChainOptions): RunSettings {
   const edits = Object.fromEntries(bound.map(([name, [lower, upper]]) => [name, { lower, upper }]));
   return {
     burnIn,
@@ -87,7 +80,7 @@ export async function sourcesAt<Kind extends Source['kind']>(path: string, kinds
     sources[0].kind
   ];
   if (chosen.length === 0) throw fileError(path, `holds ${held}, but no ${wanted}`);
-  return { set, runs, sources: chosen };
+  return { set, drop: session.attach(set), runs, sources: chosen };
 }
 
 /** The shortest path that picks this source and none of the others. */
@@ -108,19 +101,19 @@ export function theOne<T extends Source>(path: string, sources: readonly T[]): T
 
 /** The chains at a path, not yet read. A fit counts as one only where there is no chain, and stands for draws from it. */
 export async function findRuns(path: string, onlyOne: boolean) {
-  const { set, sources, runs } = await sourcesAt(path, ['chain', 'fit'], 'chain');
+  const { drop, sources, runs } = await sourcesAt(path, ['chain', 'fit'], 'chain');
   const chains = sources.filter(({ kind }) => kind === 'chain');
   const candidates = chains.length ? chains : sources;
   const inputs = chains.length
     ? runs.flatMap(({ files }) => files)
     : candidates.flatMap((own) => (own.kind === 'fit' ? own.path : []));
-  return { path, set, inputs, sources: onlyOne ? [theOne(path, candidates)] : candidates };
+  return { path, drop, inputs, sources: onlyOne ? [theOne(path, candidates)] : candidates };
 }
 
 type Found = Awaited<ReturnType<typeof findRuns>>;
 
-function assertApplied(options: ChainOptions, runs: readonly { source: Source; info: ChainInfo }[]): void {
-  const chains = runs.flatMap(({ source, info }) => (source.kind === 'chain' ? { source, info } : []));
+function assertApplied(options: ChainOptions, runs: readonly { run: RunInput; info: RunInfo }[]): void {
+  const chains = runs.flatMap(({ run: { source }, info }) => (source.kind === 'chain' ? { source, info } : []));
   const stray = options.bound?.find(
     ([name]) => !chains.some(({ info }) => info.original.some((own) => own.name === name)),
   );
@@ -135,13 +128,22 @@ function assertApplied(options: ChainOptions, runs: readonly { source: Source; i
 
 export async function loadRuns(found: readonly Found[], options: ChainOptions) {
   const runs = [];
-  for (const { set, sources } of found) {
+  for (const { drop, sources } of found) {
     for (const source of sources) {
-      const session = await ChainSession.open(set, source, readOptions(options), theories, checkpoint);
-      const settings = runSettings(source.kind === 'fit' ? {} : options);
-      const info = await session.describe(settings, checkpoint);
+      // Beside chains, a fit is drawn as it is.
+      const isSpared =
+        source.kind === 'fit' && found.some((other) => other.sources.some(({ kind }) => kind === 'chain'));
+      const given = isSpared ? {} : options;
+      const run = RunInput.parse({
+        drop,
+        source,
+        read: readOptions(given),
+        settings: runSettings(given),
+        model: given.model,
+      });
+      const info = await ask({ kind: 'describe', run });
       showNotices(info.notices);
-      runs.push({ name: source.name, source, session, settings, info });
+      runs.push({ run, info });
     }
   }
   assertApplied(options, runs);

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { AXES, CHAIN_FORMATS } from '../core/formats/chains/source';
+import { AXES, CHAIN_FORMATS } from '../api/files';
 
 function number(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text)))
@@ -83,6 +83,7 @@ export function withChainOptions(command: Command): Command {
     .option('--group <name>', 'the run to read from an HDF5 file')
     .option('--load-every <n>', 'load one row in n, for a chain too large to hold', whole(1))
     .option('--load-only <a,b>', 'load only these parameters', names)
+    .option('--model <model>', 'the model that it was run in, where its files do not say')
     .optionsGroup('Changing the samples:')
     .option(
       '--derive <name=formula>',

@@ -1,15 +1,16 @@
 // Puts a set of files in place, all of them or none.
+
 import { closeSync, lstatSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { fileError } from '../core/errors';
-import type { OutputFile } from '../core/formats/chains/write';
+import type { MadeFile } from '../api/files';
+import { fileError } from '../api/notices';
 import { causeOf, statOf } from './disk';
 
 export type Output = [path: string, pieces: () => Iterable<string | Uint8Array>];
 
-export const under = (root: string, files: readonly OutputFile[]) =>
-  files.map(({ suffix, text }): Output => [root + suffix, text]);
+export const outputsOf = ({ files }: { files: readonly MadeFile[] }) =>
+  files.map((file): Output => [file.path, () => file.chunks()]);
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU'] as const;
 

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import type { Figure } from '../core/figures/figure';
-import { TABLE_FORMATS, type TextTable } from '../core/figures/tables';
-import { fitJson, type SavedFit } from '../core/formats/fit-file';
+import type { Figure } from '../api/figures';
+import { TABLE_FORMATS, type TextTable } from '../api/figures';
 import { type Destination, type FileKind, fileAt } from './destinations';
 import { figureOutput } from './figures';
 import type { Output } from './output';
@@ -29,8 +28,8 @@ export class Plan {
     });
   }
 
-  fit(name: string, make: () => Promise<SavedFit>): void {
-    this.add(name, { json: 'fit' }, make, (path, saved) => [path, () => [fitJson(saved)]]);
+  fit(name: string, make: () => Promise<string>): void {
+    this.add(name, { json: 'fit' }, make, (path, json) => [path, () => [json]]);
   }
 
   figure(name: string, make: () => Promise<Figure | undefined>): void {

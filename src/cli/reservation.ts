@@ -1,7 +1,7 @@
 // Finds out before the work whether its results can be written without harm.
 import { accessSync, closeSync, constants, openSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { fileError, InputError, listed } from '../core/errors';
+import { fileError, InputError, listed } from '../api/notices';
 import type { Destination, Obstacle } from './destinations';
 import { filesRead, statOf } from './disk';
 import { exists, missingFolders, type Output, scratchName, unwritable, writeAll } from './output';
@@ -67,7 +67,7 @@ function assertHarmless(
   );
 }
 
-/** Refuses destinations that cannot or must not be written. Returns the way to write to them, which looks once more. */
+/** Refuses destinations that cannot or must not be written. Returns the way to write to them, which looks once more and gives their paths. */
 export async function reserve(
   destinations: readonly Destination[],
   { force }: WriteOptions,
@@ -94,5 +94,6 @@ export async function reserve(
     );
     const gone = removed.filter((path) => !exists(path));
     if (gone.length) tell(`Removed, as part of what was replaced: ${listed(gone)}`);
+    return outputs.map(([path]) => path);
   };
 }

@@ -1,13 +1,12 @@
 // Which files the server may hand out.
+
 import { constants, realpathSync } from 'node:fs';
 import { type FileHandle, open as openFile, realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { warning } from '../core/errors';
-import { isArchive } from '../core/formats/archives';
-import { COMPANION } from '../core/formats/chains/working-files';
-import { readData } from '../core/formats/data';
+import { COMPANION, isArchive, readData } from '../api/files';
+import { notice, uninterrupted } from '../api/notices';
 import { filesAt, filesRead, type Opened, open, statOf } from './disk';
-import { checkpoint, showNotices } from './terminal';
+import { showNotices } from './terminal';
 
 export interface Pinned {
   disk: string;
@@ -44,7 +43,7 @@ async function filesOfOne(given: string, { set, sources: [source], runs }: Opene
   filesRead.clear();
   if (source.kind === 'data')
     for (const variant of source.variants.length ? source.variants : [undefined])
-      await readData(set, source, variant, checkpoint);
+      await readData(set, source, variant, uninterrupted);
   return [given, ...filesRead];
 }
 
@@ -66,8 +65,6 @@ export async function filesFor(given: string): Promise<Served[]> {
     path: relative(isFolder ? dirname(home) : home, disk).replaceAll(sep, '/'),
   }));
   const outside = served.filter(({ disk, within }) => !liesIn(realpathSync(disk), within));
-  showNotices(
-    outside.map(({ path }) => warning(`${path}: is a link that leads out of the folder, so it is not served.`)),
-  );
+  showNotices(outside.map(({ path }) => notice('link-not-served', { path })));
   return served.filter((file) => !outside.includes(file));
 }

@@ -1,5 +1,5 @@
-import type { Notice } from '../core/errors';
-import type { Checkpoint } from '../core/job';
+import { prettyJson } from '../api/files';
+import type { Notice, Progress } from '../api/notices';
 
 const CLEAR_LINE = '\r\x1b[K';
 let [lastShown, showing] = [performance.now(), false];
@@ -13,19 +13,21 @@ function clearProgress(): void {
 }
 
 /** On a terminal, one line that is rewritten. In a log, a line every few seconds. */
-export const checkpoint: Checkpoint = (stage, fraction) => {
+export function showProgress({ stage, fraction }: Progress): void {
   const { isTTY } = process.stderr;
   if (performance.now() - lastShown < (isTTY ? 200 : 5000)) return;
   lastShown = performance.now();
   const text = printable(`${stage}${fraction === undefined ? '…' : ` ${Math.round(100 * fraction)}%`}`);
   process.stderr.write(isTTY ? CLEAR_LINE + text : `${text}\n`);
   showing = isTTY;
-};
+}
 
 export function print(text: string): void {
   clearProgress();
   process.stdout.write(`${printable(text.trimEnd())}\n`);
 }
+
+export const printJson = (value: object) => print(prettyJson(value));
 
 export function tell(text: string): void {
   clearProgress();

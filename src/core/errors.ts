@@ -1,24 +1,23 @@
 /** A fault in what the user supplied. Its message is shown as it stands. */
 export class InputError extends Error {
   override name = 'InputError';
+
+  /** `missing` names a file that would mend it. */
+  constructor(
+    message: string,
+    readonly details: { line?: number; missing?: string } = {},
+  ) {
+    super(message);
+  }
 }
 
 export function fileError(path: string, cause: string, line?: number): InputError {
-  return new InputError(`${path}${line === undefined ? '' : `, line ${line}`}: ${cause}`);
+  return new InputError(`${path}${line === undefined ? '' : `, line ${line}`}: ${cause}`, { line });
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
-
-/** Something that a reader or an analysis assumed (info), or that puts its result in doubt (warning). */
-export interface Notice {
-  level: 'info' | 'warning';
-  text: string;
-}
-
-export const info = (text: string): Notice => ({ level: 'info', text });
-export const warning = (text: string): Notice => ({ level: 'warning', text });
 
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;

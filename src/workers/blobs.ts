@@ -1,6 +1,5 @@
-import { theoriesFrom } from '../core/analyses/theories';
-import { fileError } from '../core/errors';
-import { CHUNK_BYTES, type SourceFile } from '../core/formats/files';
+import { CHUNK_BYTES, type SourceFile } from '../api/files';
+import { fileError } from '../api/notices';
 
 /** A file as the page keeps it. A Blob passes to a worker without being copied. */
 export interface DroppedFile {
@@ -44,10 +43,8 @@ export async function toDropped(files: readonly SourceFile[]): Promise<DroppedFi
   return dropped;
 }
 
-/** `base` is the page's own address, since a worker's differs between development and a build. */
-export const theoriesAt = (base: () => string) =>
-  theoriesFrom(async (name) => {
-    const response = await fetch(new URL(`emulators/${name}.bin`, base()));
-    if (!response.ok) throw new Error(`The ${name} emulator could not be loaded (${response.status})`);
-    return new Uint8Array(await response.arrayBuffer());
-  });
+export async function fetchEmulator(address: URL | string): Promise<Uint8Array> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`The emulator at ${address.toString()} could not be loaded (${response.status})`);
+  return new Uint8Array(await response.arrayBuffer());
+}

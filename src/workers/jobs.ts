@@ -1,77 +1,59 @@
 import { type Endpoint, expose, proxy, wrap } from 'comlink';
-import type { Checkpoint, Progress } from '../core/job';
-
-/** What a worker's method gets first. */
-export interface Job {
-  checkpoint: Checkpoint;
-  /** Sends a partial result to the page. */
-  emit: (partial: unknown) => void;
-}
+import type { Progress } from '../api/notices';
+import { InputError } from '../api/notices';
+import type { RunOptions } from '../api/session';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- Only `any` lets methods of every signature satisfy it.
-type Api = Record<string, (job: Job, ...args: any[]) => unknown>;
+type Api = Record<string, (options: RunOptions, ...args: any[]) => unknown>;
 type Message = { progress: Progress } | { partial: unknown };
 
 export class Cancelled extends Error {
   override name = 'Cancelled';
 }
 
-export const isCancelled = (error: unknown) => error instanceof Error && error.name === 'Cancelled';
+export const isCancelled = (error: unknown) => error instanceof Cancelled;
 
-/** How long a job may hold its worker before it lets messages in. */
-const SLICE_MS = 25;
-
-/** A message to oneself comes back after those already waiting, and is not slowed as a nested timer is. */
-function nextTask(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(undefined);
-  });
-}
+/** Comlink would keep only an error's message. */
+type Outcome = { value: unknown } | { fault: string; details: InputError['details'] };
 
 function jobRunner(api: Api) {
-  const running = new Set<number>();
+  const running = new Map<number, AbortController>();
   return {
-    async start(id: number, method: string, args: unknown[], send: (message: Message) => void) {
-      running.add(id);
-      let last = performance.now();
-      const checkpoint: Checkpoint = (stage, fraction) => {
-        if (!running.has(id)) throw new Cancelled('Cancelled');
-        if (performance.now() - last < SLICE_MS) return undefined;
-        send({ progress: { stage, fraction } });
-        return nextTask().then(() => {
-          last = performance.now();
-          if (!running.has(id)) throw new Cancelled('Cancelled');
-        });
+    async start(
+      id: number,
+      method: string,
+      args: unknown[],
+      wantsPartials: boolean,
+      send: (message: Message) => void,
+    ): Promise<Outcome> {
+      const controller = new AbortController();
+      running.set(id, controller);
+      const options: RunOptions = {
+        signal: controller.signal,
+        onProgress: (progress) => send({ progress }),
+        onPartial: wantsPartials ? (partial) => send({ partial }) : undefined,
       };
       try {
-        return await api[method]({ checkpoint, emit: (partial) => send({ partial }) }, ...args);
+        return { value: await api[method](options, ...args) };
+      } catch (error) {
+        if (error instanceof InputError) return { fault: error.message, details: error.details };
+        throw error;
       } finally {
         running.delete(id);
       }
     },
     cancel(id: number) {
-      running.delete(id);
+      running.get(id)?.abort(new Cancelled('Cancelled'));
     },
   };
 }
 
 export const serve = (api: Api) => expose(jobRunner(api));
 
-export interface JobOptions {
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-  onPartial?: (partial: never) => void;
-}
-
 /** A worker's methods, each as a job that reports progress and can be cancelled. */
 export type Client<Methods extends Api> = {
-  [Name in keyof Methods]: Methods[Name] extends (job: Job, ...args: infer Args) => infer Result
-    ? (options: JobOptions, ...args: Args) => Promise<Awaited<Result>>
+  [Name in keyof Methods]: Methods[Name] extends (options: RunOptions, ...args: infer Args) => infer Result
+    ? (options: RunOptions, ...args: Args) => Promise<Awaited<Result>>
     : never;
 };
 
@@ -94,7 +76,7 @@ export function connect<Methods extends Api>(worker: Endpoint & Pick<Worker, 'te
   };
   worker.addEventListener('error', () => close(new Error(WORKER_DIED)));
   let count = 0;
-  const run = (method: string, { signal, onProgress, onPartial }: JobOptions, args: unknown[]) =>
+  const run = (method: string, { signal, onProgress, onPartial }: RunOptions, args: unknown[]) =>
     new Promise((resolve, reject) => {
       const id = ++count;
       const stop = AbortSignal.any([ended.signal, ...(signal ? [signal] : [])]);
@@ -112,16 +94,20 @@ export function connect<Methods extends Api>(worker: Endpoint & Pick<Worker, 'te
         else onPartial?.(message.partial as never);
       };
       return void remote
-        .start(id, method, args, proxy(receive))
+        .start(id, method, args, Boolean(onPartial), proxy(receive))
         .finally(() => (settled = true))
-        .then(resolve, reject)
+        .then(
+          (outcome) =>
+            'value' in outcome ? resolve(outcome.value) : reject(new InputError(outcome.fault, outcome.details)),
+          reject,
+        )
         .finally(() => stop.removeEventListener('abort', abort));
     });
   const call = new Proxy(
     {},
     {
       get: (_, method: string) =>
-        method === 'then' ? undefined : (options: JobOptions, ...args: unknown[]) => run(method, options, args),
+        method === 'then' ? undefined : (options: RunOptions, ...args: unknown[]) => run(method, options, args),
     },
   );
   return {

@@ -1,4 +1,4 @@
-import { type ContextOf, startWork, type WorkKind } from '../core/analyses/parallel';
+import { type ContextOf, startWork, type WorkKind } from '../api/work';
 
 let work: ((task: never) => unknown) | undefined;
 

@@ -1,5 +1,5 @@
 import { type Endpoint, wrap } from 'comlink';
-import type { Pool, ResultOf } from '../core/analyses/parallel';
+import type { Pool, ResultOf } from '../api/work';
 import type { poolApi } from './pool-api';
 
 export interface PoolWorker {

@@ -1,8 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { open } from '../../src/cli/disk';
-import { Comparison } from '../../src/core/analyses/fitting';
-import { exploreFigure } from '../../src/core/analyses/views';
 import { Analysis } from '../../src/core/chains/analysis';
 import { STANDARD_LEVELS } from '../../src/core/chains/contours';
 import { keyOf } from '../../src/core/chains/quantities';
@@ -10,6 +8,7 @@ import { prepare } from '../../src/core/chains/run';
 import { sceneOf } from '../../src/core/figures/figure';
 import { toSvg } from '../../src/core/figures/svg';
 import { readRun } from '../../src/core/formats/chains/read';
+import { Comparison } from '../../src/core/normal/comparison';
 import { fitPairwise } from '../../src/core/normal/pairwise';
 import { range } from '../../src/core/numerics/matrix';
 import { quiet } from '../support/core.js';
@@ -26,8 +25,8 @@ async function load(root) {
 
 async function triangle(chain) {
   const densities = await new Analysis(chain).densities(namesOf(chain, 15), STANDARD_LEVELS, quiet);
-  const run = { item: { name: 'Chain', colour: 0, filled: true, dash: 'solid' }, densities, notices: [] };
-  const figure = exploreFigure({ layout: 'triangle', axes: {} }, chain.parameters.slice(0, 15).map(keyOf), [run]);
+  const layers = [{ name: 'Chain', colour: 0, filled: true, dash: 'solid', densities }];
+  const figure = { kind: 'posteriors', layout: 'triangle', keys: chain.parameters.slice(0, 15).map(keyOf), layers };
   return toSvg(await sceneOf(figure, 'light'), 'two');
 }
 

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Lite } from '../../src/core/analyses/lite';
-import { logLike } from '../../src/core/likelihoods/log-like';
-import { noiseModel } from '../../src/core/likelihoods/noise';
+import { logLike } from '../../src/core/likelihoods/bandpowers/log-like';
+import { noiseModel } from '../../src/core/likelihoods/bandpowers/noise';
+import { Lite } from '../../src/core/lite/lite';
 import { multiFrequency, quiet, realData, sampled, theories } from '../support/core.js';
 import { dataPath, EXPERIMENTS_2002 } from '../support/data.js';
 import { median, report, secondsOf, timed } from './report.js';

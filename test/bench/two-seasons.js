@@ -1,5 +1,5 @@
 // A reconstruction of 1,456 bins: SPT-3G 2018 twice over, as if from two independent seasons. Prints its seconds.
-import { Lite } from '../../src/core/analyses/lite';
+import { Lite } from '../../src/core/lite/lite';
 import { at, concatenate, tabulate } from '../../src/core/numerics/matrix';
 import { multiFrequency, quiet, theories } from '../support/core.js';
 

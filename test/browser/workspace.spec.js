@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
-import { drop, figureDrawn } from '../support/site.js';
+import { drop, figureDrawn, serveSite } from '../support/site.js';
 import { CANDL, CHAINS, lines } from '../support/small-files.js';
 import { downloaded, example, onDisk, openTab, press, tableRows, test, type, unfold, verdict } from './page.js';
 
@@ -161,4 +163,104 @@ test('a chain that the verdict blames can be left out', async ({ page }) => {
   await type(page, 'Leave out chains', '3');
   await expect(rail(page)).toContainText('1,890 rows');
   await expect(verdict(page)).not.toContainText('Not converged');
+});
+
+test('a workspace that 0.1.0 kept in the browser opens, with its files', async ({ page }) => {
+  const stored = JSON.parse(readFileSync(new URL('../fixtures/workspace-v1.json', import.meta.url), 'utf8'));
+  const source = { kind: 'chain', name: 'run', root: 'run', paths: ['run_1.txt'], format: 'cosmomc' };
+  stored.items.push({
+    ...stored.items[1],
+    id: 'c',
+    name: 'Mine',
+    drop: 'd3',
+    source,
+    visible: true,
+    multiFrequency: false,
+    lite: {},
+    settings: { burnIn: 0.5 },
+  });
+  stored.drops.d3 = {};
+  await page.locator('header').waitFor();
+  await page.evaluate(
+    async ([workspace, files]) => {
+      const slot = sessionStorage.getItem('normalite-slot');
+      localStorage.setItem(slot, JSON.stringify(workspace));
+      const settled = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const store = (await settled(indexedDB.open('normalite', 1)))
+        .transaction('workspaces', 'readwrite')
+        .objectStore('workspaces');
+      await settled(
+        store.put(
+          Object.entries(files).map(([path, text]) => ({ path, blob: new Blob([text]) })),
+          `${slot}/d3`,
+        ),
+      );
+      await new Promise((resolve) => (store.transaction.oncomplete = resolve));
+    },
+    [stored, CHAINS.cosmomc],
+  );
+  await page.reload();
+  await expect(rail(page)).toContainText(/Simulated chain.*rows.*Mine6 rows.*Simulated survey468 band powers/s);
+});
+
+test('two chains of one name find their own files again', async ({ page, browser, site }) => {
+  const folders = [3, 6].map((copies) =>
+    onDisk(`${copies}/run`, { ...CHAINS.cosmomc, 'run_1.txt': lines((a, b) => [copies, 5, a, b]).repeat(copies) }),
+  );
+  for (const [k, folder] of folders.entries()) {
+    await drop(page, folder);
+    await expect(rail(page).getByRole('listitem')).toHaveCount(k + 1);
+  }
+  await press(page, 'Save');
+  const { path } = await downloaded(page, 'Workspace, without dropped files');
+  const other = await browser.newPage();
+  await other.goto(site.url);
+  await drop(other, path);
+  await other.getByText('Drop its folder here').first().waitFor();
+  await drop(other, folders[1]);
+  await expect(rail(other)).toContainText(/Not loaded.*50 rows/s);
+  await drop(other, folders[0]);
+  await expect(rail(other)).toContainText(/25 rows.*50 rows/s);
+  await other.close();
+});
+
+test('a run outlives the removal of other data, and its chain keeps its settings and its record', async ({ page }) => {
+  await drop(page, onDisk('other', CANDL));
+  await rail(page).getByLabel('Sample Made up').uncheck();
+  await press(page, 'Start');
+  await example(page, 'Sample band powers');
+  await expect(verdict(page)).toContainText('effective samples');
+  await rail(page).getByRole('button', { name: 'Remove Made up' }).click();
+  await expect(verdict(page)).toContainText('Converged:');
+  await press(page, 'Explore it');
+  await type(page, 'Burn-in', '0.25');
+  await press(page, 'Sample');
+  await press(page, 'Continue');
+  await press(page, 'Stop');
+  await press(page, 'Explore it');
+  await expect(page.getByLabel('Burn-in', { exact: true })).toHaveValue('0.25');
+  await figureDrawn(page);
+  await page.reload();
+  await unfold(page, 'Where this came from');
+  await expect(page.getByRole('list', { name: 'Where this came from' })).toContainText(
+    /chu2003.*simulated_satellite.*sample, by normalite.*edit/s,
+  );
+});
+
+test('the library runs in a browser', async ({ page }) => {
+  const dist = await serveSite(fileURLToPath(new URL('../../dist', import.meta.url)));
+  await page.goto(`${dist.url}app/icon.svg`);
+  const [rows, hubble] = await page.evaluate(
+    async ([address, text]) => {
+      const session = (await import(address)).createSession();
+      const [run] = (await session.open([new File([text], 'run.csv')])).inputs;
+      return [
+        (await session.run({ kind: 'describe', run })).rows,
+        (await session.run({ kind: 'spectrum', values: { H0: 70 } })).derived.H0,
+      ];
+    },
+    [`${dist.url}browser/library.js`, CHAINS.table['run.csv']],
+  );
+  expect([rows, hubble]).toEqual([12, expect.closeTo(70, 6)]);
+  dist.close();
 });

@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits';
-import { normalite, ROOT, scratch, served } from '../support/cli.js';
+import { MAIN, normalite, ROOT, scratch, served } from '../support/cli.js';
 import { DATA, dataPath } from '../support/data.js';
+import { hasNumpy, PYTHON } from '../support/python.js';
 
 const PAGES = [
   'README.md',
@@ -48,6 +50,18 @@ test.skipIf(!DATA).each(PAGES.filter((page) => commandsOf(page).length))('the co
       : normalite(folder, args);
     expect(outcome.status, `${args.join(' ')}\n${outcome.stderr}`).toBe(0);
   }
+});
+
+test.skipIf(!DATA || !hasNumpy).each([
+  ['js', process.execPath, 'example.mjs', /^H0 = 68\.\d ± 0\.3 .*arXiv:1907\.12875/s],
+  ['python', PYTHON, 'example.py', /'H0': 68\.\d/],
+])('the %s example of the library runs', (language, program, file, output) => {
+  const [, code] = new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(textOf('docs/library.md'));
+  const folder = scratch({ [file]: code, 'package.json': '{}', 'node_modules/.bin/.keep': '' });
+  const links = { ...NAMES, 'node_modules/normalite': ROOT, 'node_modules/.bin/normalite': MAIN };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
+  chmodSync(MAIN, 0o755);
+  expect(execFileSync(program, [file], { cwd: folder, encoding: 'utf8', stdio: 'pipe' })).toMatch(output);
 });
 
 test('every npm script that the manual names exists', () => {

@@ -19,7 +19,7 @@ import { gzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { open } from '../../src/cli/disk';
 import { writeAll } from '../../src/cli/output';
-import { exampleFiles } from '../../src/core/analyses/examples/examples';
+import { exampleFiles } from '../../src/content/examples/examples';
 import { readRun } from '../../src/core/formats/chains/read';
 import { readBytes } from '../../src/core/formats/files';
 import { MAIN, normalite, normaliteAsync, ROOT, scratch } from '../support/cli.js';

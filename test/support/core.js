@@ -1,28 +1,29 @@
 import { readFileSync } from 'node:fs';
 import { diskFile, open } from '../../src/cli/disk';
-import { combine } from '../../src/core/analyses/combining';
-import { serialPool } from '../../src/core/analyses/parallel';
-import { Sampling } from '../../src/core/analyses/sampling';
-import { theoriesFrom } from '../../src/core/analyses/theories';
+import { modelNamed } from '../../src/content/models';
 import { Analysis } from '../../src/core/chains/analysis';
 import { chainOf, independentRows, indexOf, parameter } from '../../src/core/chains/chain';
 import { prepare } from '../../src/core/chains/run';
-import { MODELS } from '../../src/core/cosmology/models';
 import { unpack } from '../../src/core/formats/archives';
 import { readSpectra } from '../../src/core/formats/bandpowers/spectrum';
+import { readMultiFrequency } from '../../src/core/formats/candl/multi-frequency';
 import { readRun } from '../../src/core/formats/chains/read';
-import { readData, readMultiFrequency } from '../../src/core/formats/data';
+import { readData } from '../../src/core/formats/data';
 import { FileSet, memoryFile } from '../../src/core/formats/files';
 import { readFit } from '../../src/core/formats/fit-file';
 import { recognise } from '../../src/core/formats/recognise';
+import { combine } from '../../src/core/inference/combining';
+import { serialPool } from '../../src/core/inference/parallel';
+import { Sampling } from '../../src/core/inference/samplers/sampling';
 import { uninterrupted } from '../../src/core/job';
 import { Random } from '../../src/core/numerics/random';
+import { theoriesFrom } from '../../src/core/theory/theories';
 import { dataPath } from './data.js';
 
 export const quiet = uninterrupted;
-export const theories = theoriesFrom(async (name) =>
-  readFileSync(new URL(`../../public/emulators/${name}.bin`, import.meta.url)),
-);
+export const emulatorBytes = async (name) =>
+  readFileSync(new URL(`../../public/emulators/${name}.bin`, import.meta.url));
+export const theories = theoriesFrom(modelNamed, emulatorBytes);
 
 /** `files` is contents by path. They take the way that a drop takes. */
 export async function dropped(files) {
@@ -34,7 +35,7 @@ async function runOf({ set, sources, notices }, settings, options) {
   if (sources.length === 0)
     throw Object.assign(new Error(notices[0]?.text ?? 'Nothing was recognised'), { name: 'InputError' });
   const [source] = sources;
-  if (source.kind === 'fit') return { data: await readFit(set.require(source.path)) };
+  if (source.kind === 'fit') return { saved: await readFit(set.require(source.path)) };
   if (source.kind === 'data') return { data: await readData(set, source, undefined, quiet) };
   const run = await readRun(set, source, options, quiet);
   const { chain, notices: said } = prepare(run, settings);
@@ -80,14 +81,14 @@ export function simulated(names, rows, draw, { seed = 1, describe = {}, weight }
 
 export const summaryOf = (analysis, name) => analysis.summary(indexOf(analysis.chain, name));
 
-export async function sampled(data, model, settings = {}, priors = {}) {
-  const problem = await combine(
-    data.map((own) => ({ data: own })),
-    { model, recipe: true, priors },
-    theories,
+export async function sampled(sets, model, settings = {}, priors = {}) {
+  const { problem, provenance } = await combine(
+    sets,
+    model === 'none' ? undefined : await theories(model),
+    { priors },
     quiet,
   );
-  const sampling = new Sampling(MODELS[model], problem, { sampler: 'normal', seed: 1, ...settings });
+  const sampling = new Sampling(problem, { sampler: 'normal', seed: 1, ...settings }, provenance);
   await sampling.run(serialPool, quiet);
   return Object.assign(new Analysis(chainOf(sampling.table())), { sampling });
 }

@@ -18,10 +18,10 @@ export async function listen(handler) {
 }
 
 /** The production build, under a sub-path of a plain static host that sets no special header. */
-export async function serveSite() {
+export async function serveSite(folder = APP) {
   const server = await listen((request, response) => {
     const { pathname } = new URL(request.url, 'http://127.0.0.1');
-    const file = join(APP, pathname.slice(SUB_PATH.length) || 'index.html');
+    const file = join(folder, pathname.slice(SUB_PATH.length) || 'index.html');
     if (!pathname.startsWith(SUB_PATH) || !statSync(file, { throwIfNoEntry: false })?.isFile())
       response.writeHead(404).end();
     else

@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import type { Figure } from '../../core/figures/figure';
-import { COLUMN_WIDTHS, type Columns } from '../../core/figures/svg';
+import type { Figure } from '../../api/figures';
+import { COLUMN_WIDTHS, type Columns } from '../../api/figures';
 import { figureWorker } from '../workspace/engine';
 import { download, task } from '../workspace/tasks';
 

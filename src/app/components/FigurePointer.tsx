@@ -1,5 +1,5 @@
 import { type PointerEvent, useState } from 'react';
-import { type Panel, type Scale, valueAt } from '../../core/figures/scene';
+import { type Panel, type Scale, valueAt } from '../../api/figures';
 
 export interface PointerActions {
   /** A drag: the new range of each parameter. */

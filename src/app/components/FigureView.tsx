@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from 'react';
-import type { Figure } from '../../core/figures/figure';
+import type { Figure } from '../../api/figures';
 import { figureWorker } from '../workspace/engine';
 import { useTheme } from '../workspace/theme';
 import { useAsync } from '../workspace/use-job';

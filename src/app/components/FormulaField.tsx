@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useState } from 'react';
-import { messageOf } from '../../core/errors';
-import { FormulaError, FUNCTIONS, parse, quoteName } from '../../core/formula/parse';
+import { messageOf } from '../../api/notices';
+import { FormulaError, FUNCTIONS, parse, quoteName } from '../../api/parameters';
 import { useDraft } from './fields';
 
 interface Props {

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { texOf } from '../../core/chains/labels';
+import { texOf } from '../../api/parameters';
 import { Check } from './fields';
 import { Tex } from './Tex';
 

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { PriorSettings } from '../../core/likelihoods/prior-settings';
+import type { PriorSettings } from '../../api/parameters';
 import { FormulaField } from './FormulaField';
 import { NumberField } from './fields';
 

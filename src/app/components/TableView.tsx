@@ -1,6 +1,5 @@
 import { useState } from 'react';
-import { info } from '../../core/errors';
-import { type Cell, TABLE_FORMATS, type TextTable, textOf } from '../../core/figures/tables';
+import { type Cell, TABLE_FORMATS, type TextTable, textOf } from '../../api/figures';
 import { say } from '../workspace/store';
 import { task } from '../workspace/tasks';
 import { Tex } from './Tex';
@@ -35,7 +34,7 @@ export function TableView({ table, caption }: { table: TextTable; caption: strin
   const copy = (format: keyof typeof COPIES) =>
     task('Copying', async () => {
       await navigator.clipboard.writeText(`${TABLE_FORMATS[format]({ ...table, rows })}\n`);
-      say(info(`Copied as ${COPIES[format]}.`));
+      say('info', `Copied as ${COPIES[format]}.`);
     });
   return (
     <section className="table">

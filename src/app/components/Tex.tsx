@@ -1,5 +1,5 @@
-import { FALLBACK_SIZE } from '../../core/figures/svg';
-import type { Typeset } from '../../core/figures/typeset';
+import type { Typeset } from '../../api/figures';
+import { FALLBACK_SIZE } from '../../api/figures';
 import { figureWorker } from '../workspace/engine';
 import { useAsync } from '../workspace/use-job';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Grade } from '../../core/chains/findings';
-import type { Notice } from '../../core/errors';
-import type { Progress } from '../../core/job';
+import type { Notice, Progress } from '../../api/notices';
+import { distinct } from '../../api/notices';
+import type { Grade } from '../../api/parameters';
 import { tryAgain } from '../workspace/store';
-import { CANCELLED, type JobState } from '../workspace/use-job';
+import { type JobState } from '../workspace/use-job';
 
 export function Working({
   title = 'Working',
@@ -42,7 +42,7 @@ export function Fault({ children, retry = true }: { children: ReactNode; retry?:
 export function JobStatus({ jobs }: { jobs: readonly Omit<JobState<unknown>, 'value'>[] }) {
   const failed = jobs.find(({ error }) => error);
   const pending = jobs.filter((job) => job.pending);
-  if (failed?.error && (failed.error !== CANCELLED || pending.length === 0)) return <Fault>{failed.error}</Fault>;
+  if (failed?.error && (!failed.cancelled || pending.length === 0)) return <Fault>{failed.error}</Fault>;
   if (pending.length === 0) return null;
   return (
     <Working
@@ -61,10 +61,9 @@ export function Verdict({ grade, children }: { grade: Grade; children: ReactNode
 }
 
 export function Notices({ notices }: { notices: readonly Notice[] | undefined }) {
-  const distinct = [...new Map(notices?.map((notice) => [notice.text, notice])).values()];
   return (
     <ul className="notices">
-      {distinct
+      {distinct(notices ?? [])
         .sort((a, b) => b.level.localeCompare(a.level))
         .map(({ level, text }) => (
           <li key={text} className={level}>

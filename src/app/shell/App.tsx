@@ -1,5 +1,5 @@
 import { Component, lazy, type ReactNode, Suspense, useLayoutEffect } from 'react';
-import { messageOf } from '../../core/errors';
+import { messageOf } from '../../api/notices';
 import { Working } from '../components/status';
 import { Start } from '../screens/start/Start';
 import { dismiss, useStore } from '../workspace/store';

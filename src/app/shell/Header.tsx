@@ -1,5 +1,5 @@
 import { type MouseEvent, useEffect } from 'react';
-import type { Screen } from '../../core/formats/workspace';
+import type { Screen } from '../../api/workspace';
 import { copyLink, exampleItems, saveWorkspace } from '../workspace/sharing';
 import { go, redo, undo, useStore } from '../workspace/store';
 import { toggleTheme, useTheme } from '../workspace/theme';

@@ -1,8 +1,8 @@
-import { isRun } from '../../core/analyses/views';
-import { count } from '../../core/errors';
-import { colourIn, THEMES } from '../../core/figures/theme';
-import type { Item } from '../../core/formats/workspace';
-import { awaitsAnswer, useDataInfo, useRunInfo } from '../workspace/queries';
+import { colourIn, isSimulated, THEMES } from '../../api/figures';
+import { count } from '../../api/notices';
+import type { Item } from '../../api/workspace';
+import { awaitsAnswer, isRun } from '../../api/workspace';
+import { useDataInfo, useRunInfo } from '../workspace/queries';
 import { changeItem, go, removeItem, useWorkspace } from '../workspace/store';
 import { useTheme } from '../workspace/theme';
 import { FileButtons } from './FileButtons';
@@ -21,10 +21,8 @@ function Entry({ item }: { item: Item }) {
       item.source.kind === 'fit'
         ? 'Normal fit'
         : `${count(run.value.rows, 'row')}, ${count(run.value.chains, 'chain')}`;
-  else if (data.value) state = `${count(data.value.points, data.value.kind === 'bao' ? 'distance' : 'band power')}`;
-  const simulated = (run.value ?? data.value)?.notices.some(
-    ({ level, text }) => level === 'warning' && /simulated/i.test(text),
-  );
+  else if (data.value) state = `${count(data.value.points, data.value.noun)}`;
+  const simulated = isSimulated((run.value ?? data.value)?.notices ?? []);
   const home = isRun(item)
     ? screen === 'fit'
       ? 'fit'

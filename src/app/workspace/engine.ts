@@ -1,21 +1,28 @@
-// The page's side of the workers. The page keeps the files, so a worker that dies is simply started again.
-import { InputError } from '../../core/errors';
-import { type Item, pathsOf } from '../../core/formats/workspace';
-import type { Progress } from '../../core/job';
+// The page's session: it sends each request to the worker that holds what it is about. The page keeps the files, so a
+// worker that dies is simply started again.
+import { loadingOf, type RunInput } from '../../api/inputs';
+import { Latest } from '../../api/latest';
+import type { Progress } from '../../api/notices';
+import { InputError } from '../../api/notices';
+import { posteriorsOf } from '../../api/posteriors';
+import { dropsIn, type Kind, parseRequest, type Request, RUN_REQUESTS } from '../../api/requests';
+import type { Made } from '../../api/results';
+import type { Ask, Result, RunOptions } from '../../api/session';
+import { pathsOf } from '../../api/workspace';
 import type { DroppedFile } from '../../workers/blobs';
-import type { ChainApi } from '../../workers/chain.worker';
-import type { DataApi } from '../../workers/data.worker';
 import type { FigureApi } from '../../workers/figure.worker';
-import { type Client, type Connection, connect, type JobOptions } from '../../workers/jobs';
+import { type Client, type Connection, connect } from '../../workers/jobs';
+import type { SessionMethods } from '../../workers/session.worker';
 import { useStore, workspaceNow } from './store';
 
 /** The reason that a job is aborted with when the user cancels it, as opposed to its result no longer being wanted. */
-export const BY_USER = 'cancelled by the user';
+export const BY_USER = Symbol('cancelled by the user');
 
 export const dropFiles = new Map<string, DroppedFile[]>();
+/** Chains and fits that were made in this page. */
+export const dropsMade = new Map<string, Made>();
 
 let figures: Connection<FigureApi> | undefined;
-let data: { connection: Connection<DataApi>; attached: Map<string, Promise<void>> } | undefined;
 
 export function figureWorker(): Client<FigureApi> {
   if (!figures || figures.closed)
@@ -23,22 +30,28 @@ export function figureWorker(): Client<FigureApi> {
   return figures.call;
 }
 
+function spawnSession(forRun: boolean): Connection<SessionMethods> {
+  const connection = connect<SessionMethods>(
+    new Worker(new URL('../../workers/session.worker.ts', import.meta.url), { type: 'module' }),
+  );
+  connection.call.start({}, document.baseURI, forRun).catch(() => {});
+  return connection;
+}
+
+let data: { connection: Connection<SessionMethods>; attached: Map<string, Promise<void>> } | undefined;
+
 function dataConnection() {
-  if (!data || data.connection.closed) {
-    data = {
-      connection: connect(new Worker(new URL('../../workers/data.worker.ts', import.meta.url), { type: 'module' })),
-      attached: new Map(),
-    };
-    data.connection.call.start({}, document.baseURI).catch(() => {});
-  }
+  if (!data || data.connection.closed) data = { connection: spawnSession(false), attached: new Map() };
   return data;
 }
 
 export const dataWorker = () => dataConnection().connection.call;
 
-export async function filesOf(drop: string, options: JobOptions = {}): Promise<DroppedFile[]> {
-  const example = workspaceNow().drops[drop]?.example;
-  if (example && !dropFiles.has(drop)) dropFiles.set(drop, await dataWorker().example(options, example));
+export async function filesOf(drop: string, options: RunOptions = {}): Promise<DroppedFile[]> {
+  const [example, made] = [workspaceNow().drops[drop]?.example, dropsMade.get(drop)];
+  if (example && !dropFiles.has(drop))
+    dropFiles.set(drop, (await ask({ kind: 'example', id: example }, options)).files);
+  if (made && !dropFiles.has(drop)) dropFiles.set(drop, await dataWorker().savedFiles(options, made));
   const files = dropFiles.get(drop);
   if (files) return files;
   const [path] = workspaceNow()
@@ -47,11 +60,12 @@ export async function filesOf(drop: string, options: JobOptions = {}): Promise<D
   throw new InputError(`${path} was not saved with the workspace. Drop its folder here to carry on.`);
 }
 
-/** The data worker, once it has these items' files. */
-export async function dataWorkerWith(items: readonly Pick<Item, 'drop'>[]): Promise<Client<DataApi>> {
+const heldBy = async (drop: string, options?: RunOptions) => dropsMade.get(drop) ?? filesOf(drop, options);
+
+async function dataWorkerWith(drops: readonly string[]): Promise<Client<SessionMethods>> {
   const { connection, attached } = dataConnection();
-  for (const { drop } of items) {
-    const attaching = attached.get(drop) ?? filesOf(drop).then((files) => connection.call.attach({}, drop, files));
+  for (const drop of drops) {
+    const attaching = attached.get(drop) ?? heldBy(drop).then((held) => connection.call.attach({}, drop, held));
     attached.set(drop, attaching);
     await attaching.catch((error: unknown) => {
       attached.delete(drop);
@@ -61,40 +75,38 @@ export async function dataWorkerWith(items: readonly Pick<Item, 'drop'>[]): Prom
   return connection.call;
 }
 
+/** The worker of one run. */
 interface Holder {
-  key: string;
-  connection: Connection<ChainApi>;
-  loaded: Promise<void>;
+  loading: string;
+  connection: Connection<SessionMethods>;
+  loaded: Promise<unknown>;
   listeners: Set<(progress: Progress) => void>;
 }
 
 const holders = new Map<string, Holder>();
-const spawnChainWorker = () =>
-  connect<ChainApi>(new Worker(new URL('../../workers/chain.worker.ts', import.meta.url), { type: 'module' }));
-let spare: Connection<ChainApi> | undefined;
+const holderKey = ({ drop, source }: Pick<RunInput, 'drop' | 'source'>) => JSON.stringify([drop, pathsOf({ source })]);
+let spare: Connection<SessionMethods> | undefined;
 
-/** What tells one loading of a run from another. */
-export const runKey = ({ drop, source, read }: Item) => JSON.stringify([drop, source, read]);
-
-function startHolder(item: Item): Holder {
-  const connection = spare && !spare.closed ? spare : spawnChainWorker();
+function startHolder(run: RunInput, loading: string): Holder {
+  const connection = spare && !spare.closed ? spare : spawnSession(true);
   spare = undefined;
   const listeners: Holder['listeners'] = new Set();
-  const onProgress = (progress: Progress) => listeners.forEach((listener) => listener(progress));
-  const loaded = filesOf(item.drop, { onProgress }).then((files) =>
-    connection.call.load({ onProgress }, document.baseURI, files, item),
-  );
+  const options = { onProgress: (progress: Progress) => listeners.forEach((listener) => listener(progress)) };
+  const loaded = heldBy(run.drop, options)
+    .then((held) => connection.call.attach(options, run.drop, held))
+    .then(() => connection.call.run(options, { kind: 'load', run }));
   loaded.catch((error: Error) => connection.close(error));
-  return { key: runKey(item), connection, loaded, listeners };
+  return { loading, connection, loaded, listeners };
 }
 
 /** The worker that holds a run, once it has loaded. Only the user's own cancelling stops a load that others may be waiting for. */
-export async function chainWorker(item: Item, { signal, onProgress }: JobOptions): Promise<Client<ChainApi>> {
-  let holder = holders.get(item.id);
-  if (!holder || holder.connection.closed || holder.key !== runKey(item)) {
+async function runWorker(run: RunInput, { signal, onProgress }: RunOptions): Promise<Client<SessionMethods>> {
+  const loading = JSON.stringify(loadingOf(run));
+  let holder = holders.get(holderKey(run));
+  if (!holder || holder.connection.closed || holder.loading !== loading) {
     holder?.connection.close();
-    holder = startHolder(item);
-    holders.set(item.id, holder);
+    holder = startHolder(run, loading);
+    holders.set(holderKey(run), holder);
   }
   const { connection, loaded, listeners } = holder;
   const stop = () => signal?.reason === BY_USER && connection.close();
@@ -109,28 +121,56 @@ export async function chainWorker(item: Item, { signal, onProgress }: JobOptions
   return connection.call;
 }
 
+/** Files leave a worker as blobs. */
+export type Answer<K extends Kind> =
+  Result<K> extends { files: unknown } ? Omit<Result<K>, 'files'> & { files: DroppedFile[] } : Result<K>;
+
+/** So that coming back to a tab costs nothing. */
+const answers = new Latest<unknown>(60);
+/** These change from one asking to the next, or are too large to keep. */
+const NEVER_KEPT: Kind[] = ['sample', 'sampled', 'draw', 'chainFiles', 'liteFiles', 'example'];
+
+export async function ask<K extends Kind>(
+  request: Request<K> & { kind: K },
+  options: RunOptions = {},
+): Promise<Answer<K>> {
+  const { kind } = request;
+  if (kind === 'posteriors')
+    return (await posteriorsOf(request as Request<'posteriors'>, ((part) => ask(part, options)) as Ask)) as Answer<K>;
+  const send = async () => {
+    const parsed = parseRequest<Kind>(request as Request);
+    const worker =
+      kind in RUN_REQUESTS && 'run' in parsed
+        ? await runWorker(parsed.run, options)
+        : await dataWorkerWith(dropsIn(parsed));
+    return worker.run(options, request as Request);
+  };
+  return (await (NEVER_KEPT.includes(kind) ? send() : answers.get(request, send))) as Answer<K>;
+}
+
 /** Starts what a first figure will need, so that it loads while the files are read. */
 export function warmUp(): void {
   if (!figures)
     figureWorker()
       .warm({})
       .catch(() => {});
-  if (holders.size === 0) spare ??= spawnChainWorker();
+  if (holders.size === 0) spare ??= spawnSession(true);
   void import('../components/plotly');
 }
 
 // A removed run's worker ends, which frees its rows. Files stay for as long as an undo could want them.
 useStore.subscribe(({ workspace, past, future }, before) => {
   if (workspace.items === before.workspace.items) return;
-  for (const [id, { connection }] of holders) {
-    if (workspace.items.some((item) => item.id === id)) continue;
+  const wanted = new Set(workspace.items.map(holderKey));
+  for (const [key, { connection }] of holders) {
+    if (wanted.has(key)) continue;
     connection.close();
-    holders.delete(id);
+    holders.delete(key);
   }
-  const gone = Object.keys(before.workspace.drops).filter((drop) => !workspace.drops[drop]);
-  if (data && gone.filter((drop) => data?.attached.delete(drop)).length)
-    data.connection.call.detach({}, gone).catch(() => {});
+  for (const drop of Object.keys(before.workspace.drops))
+    if (!workspace.drops[drop] && data?.attached.delete(drop)) data.connection.call.detach({}, drop).catch(() => {});
   const forgotten = [...before.past, ...before.future].flatMap(({ drops }) => Object.keys(drops));
   for (const drop of new Set(forgotten))
-    if (![workspace, ...past, ...future].some(({ drops }) => drops[drop])) dropFiles.delete(drop);
+    if (![workspace, ...past, ...future].some(({ drops }) => drops[drop]))
+      for (const held of [dropFiles, dropsMade]) held.delete(drop);
 });

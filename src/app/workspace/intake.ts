@@ -1,62 +1,24 @@
-import type { DataInfo } from '../../core/analyses/data-session';
-import { isRun, usualChoice, warningsIn } from '../../core/analyses/views';
-import { info, messageOf, warning } from '../../core/errors';
-import { baseName, folderOf } from '../../core/formats/files';
-import type { Source } from '../../core/formats/recognise';
-import { type ExampleId, type Item, newItem, pathsOf, type Workspace } from '../../core/formats/workspace';
+import type { ExampleId } from '../../api/content';
+import { baseName, folderOf } from '../../api/files';
+import type { Notice } from '../../api/notices';
+import { distinct, faultNotice, notice, warningsAmong } from '../../api/notices';
+import type { Made } from '../../api/results';
+import { sourceOf } from '../../api/results';
+import type { RunOptions } from '../../api/session';
+import { type Item, isRun, type Workspace } from '../../api/workspace';
 import type { DroppedFile } from '../../workers/blobs';
-import { isCancelled, type JobOptions } from '../../workers/jobs';
-import { dataWorker, dropFiles, warmUp } from './engine';
-import { describeDataItem } from './queries';
+import { isCancelled } from '../../workers/jobs';
+import { ask, dataWorker, dropFiles, dropsMade, warmUp } from './engine';
+import type { DescribedItem } from './placing';
+import { itemsFor, placeData } from './placing';
+import { describeRequest } from './queries';
 import { change, newId, say, tryAgain, withItems, workspaceNow } from './store';
 import { task } from './tasks';
 
-const MOST_SHOWN = 4;
 const COMPANION = /(\.(paramnames|ranges|ya?ml|ini|stats)|^log\.param)$/i;
 
 /** The last files that the user gave, and what was wrong with them, in case the next are the companions that they lacked. */
-let last: { drop: string; files: DroppedFile[]; faults: string[] } | undefined;
-
-function itemsFor(sources: readonly Source[], drop: string, existing: readonly Item[]): Item[] {
-  const taken = existing.filter(isRun).map(({ colour }) => colour);
-  const items = sources.flatMap((source) => {
-    if (source.kind === 'workspace') return [];
-    let colour = 0;
-    while (source.kind !== 'data' && taken.includes(colour)) colour++;
-    taken.push(colour);
-    return newItem({ id: newId(), name: source.name, drop, source, colour });
-  });
-  // Runs from one folder are overlaid; a folder of folders is a collection, of which the first is shown.
-  const runs = items.filter(isRun);
-  const shown = runs
-    .filter((item) => folderOf(pathsOf(item)[0]) === folderOf(pathsOf(runs[0])[0]))
-    .slice(0, MOST_SHOWN);
-  const below = existing.filter((item) => isRun(item) && item.visible).length;
-  return items.map((item) => ({ ...item, visible: shown.includes(item), filled: below + shown.indexOf(item) < 3 }));
-}
-
-/** Where new data sets lead: a multi-frequency one to its reconstruction, and the rest into the likelihood. */
-function placeData(workspace: Workspace, items: Item[], infos: DataInfo[]): Partial<Workspace> {
-  const multiFrequency = items.find((_, k) => infos[k].multiFrequency);
-  if (multiFrequency) return { items: [...workspace.items, ...items], screen: 'lite', selected: multiFrequency.id };
-  const chosen = usualChoice(infos);
-  const old = infos.every(({ kind, types }) => kind === 'experiment' && types.includes('TT'));
-  const { model } = workspace.sample;
-  const joins = infos.every(({ kind }) => kind === 'bao') || old === (model === 'chu2003');
-  // Data sets of one name are the same data again.
-  const earlier = workspace.items.map((item) =>
-    joins && !items.some(({ name }) => name === item.name) ? item : { ...item, sampled: false },
-  );
-  return {
-    items: [...earlier, ...items.map((item, k) => ({ ...item, sampled: chosen[k] }))],
-    sample:
-      joins && model.startsWith(old ? 'chu' : 'lcdm')
-        ? workspace.sample
-        : { ...workspace.sample, model: old ? 'chu2003' : 'lcdm', sampler: old ? 'metropolis' : 'normal', priors: {} },
-    screen: 'sample',
-    selected: items[0].id,
-  };
-}
+let last: { drop: string; files: DroppedFile[]; faults: Notice[] } | undefined;
 
 export function openWorkspace(opened: Workspace, contents: Map<string, DroppedFile[]>): void {
   for (const [drop, files] of contents) dropFiles.set(drop, files);
@@ -71,16 +33,47 @@ export function openWorkspace(opened: Workspace, contents: Map<string, DroppedFi
 }
 
 /** Gives these files to any drop that was saved without its own. */
-async function supplyMissing(files: DroppedFile[], options: JobOptions): Promise<boolean> {
+async function supplyMissing(files: DroppedFile[], options: RunOptions): Promise<boolean> {
   const workspace = workspaceNow();
-  let supplied = false;
-  for (const [drop, { example }] of Object.entries(workspace.drops)) {
-    const found = example || dropFiles.has(drop) ? [] : await dataWorker().locate(options, workspace, drop, files);
-    if (found.length) dropFiles.set(drop, found);
-    supplied ||= found.length > 0;
+  const missing = Object.keys(workspace.drops).filter(
+    (drop) => !workspace.drops[drop].example && !dropFiles.has(drop) && !dropsMade.has(drop),
+  );
+  const found = missing.length
+    ? await dataWorker().locate(options, workspace, missing, files)
+    : new Map<string, DroppedFile[]>();
+  for (const [drop, located] of found) dropFiles.set(drop, located);
+  if (found.size) tryAgain();
+  return found.size > 0;
+}
+
+/** Those of the items that can be read as data. Why the others cannot goes into `faults`. */
+async function describeAll(
+  items: readonly Item[],
+  options: RunOptions,
+  faults: Notice[] = [],
+): Promise<DescribedItem[]> {
+  const described: DescribedItem[] = [];
+  for (const item of items) {
+    try {
+      described.push({ item, info: await ask(describeRequest(item), options) });
+    } catch (error) {
+      if (isCancelled(error)) throw error;
+      faults.push(faultNotice(error));
+    }
   }
-  if (supplied) tryAgain();
-  return supplied;
+  return described;
+}
+
+/** A chain or a fit that was made here becomes an item. If `revising` is still there, it keeps its name and its settings. */
+export function addMade(made: Made, name: string, revising?: string): string {
+  const [drop, source] = [newId(), sourceOf(made)];
+  dropsMade.set(drop, made);
+  const { items } = workspaceNow();
+  const earlier = items.find(({ id }) => id === revising);
+  const item = earlier ? { ...earlier, drop, source } : { ...itemsFor([source], drop, items)[0], name };
+  const all = earlier ? items.with(items.indexOf(earlier), item) : [...items, item];
+  change(({ drops }) => withItems({ drops: { ...drops, [drop]: { result: true } } }, all));
+  return item.id;
 }
 
 export interface Arrival {
@@ -94,54 +87,56 @@ export interface Arrival {
 /** Recognises files and adds what they hold, as one step that can be undone. Returns the new drop and its faults. */
 export async function addFiles(
   files: DroppedFile[],
-  options: JobOptions,
+  options: RunOptions,
   { origin = {}, replacing, settle }: Arrival = {},
 ) {
   warmUp();
-  const { sources, notices, opened } = await dataWorker().recognise(options, files);
+  const { sources, notices, fingerprints, opened } = await dataWorker().recognise(options, files);
   const drop = newId();
-  const faults = warningsIn(notices);
+  const faults = warningsAmong(notices);
   if (opened) {
     openWorkspace(opened.workspace, opened.contents);
     return { drop, faults };
   }
   dropFiles.set(drop, files);
-  const items = itemsFor(
-    sources,
-    drop,
-    workspaceNow().items.filter((item) => item.drop !== replacing),
+  const remaining = ({ items }: Workspace) => items.filter((item) => item.drop !== replacing);
+  const items = itemsFor(sources, drop, remaining(workspaceNow()));
+  const runs = items.filter(isRun);
+  const described = await describeAll(
+    items.filter((item) => !isRun(item)),
+    options,
+    faults,
   );
-  const [data, infos]: [Item[], DataInfo[]] = [[], []];
-  for (const item of items.filter((own) => !isRun(own))) {
-    try {
-      const described = await describeDataItem(item, options);
-      infos.push(described);
-      data.push({ ...item, name: described.title, multiFrequency: described.multiFrequency });
-    } catch (error) {
-      if (isCancelled(error)) throw error;
-      faults.push(messageOf(error));
-    }
-  }
+  const data = described.map(({ item, info }) => ({
+    item: { ...item, name: info.record.name, multiFrequency: info.multiFrequency },
+    info,
+  }));
+  const inUse = data.length
+    ? await describeAll(
+        remaining(workspaceNow()).filter(({ sampled }) => sampled),
+        options,
+      )
+    : [];
+
   if (sources.length === 0 && faults.length === 0) {
+    const what = files.length === 1 ? files[0].path : `These ${files.length} files`;
     faults.push(
-      `${files.length === 1 ? files[0].path : `These ${files.length} files`}: no chain, band powers, fit or workspace that normalite reads.`,
+      notice('unreadable', { message: `${what}: no chain, band powers, fit or workspace that normalite reads.` }),
     );
   }
-  for (const text of faults) say(warning(text));
-  for (const { level, text } of sources.length ? notices : []) if (level === 'info') say(info(text));
-  const runs = items.filter(isRun);
-  if (runs.length + data.length === 0) dropFiles.delete(drop);
-  else {
-    change((before) => {
-      const workspace = { ...before, items: [...before.items.filter((item) => item.drop !== replacing), ...runs] };
-      const placed = { ...workspace, ...(data.length ? placeData(workspace, data, infos) : {}) };
-      const shown = runs.length ? { screen: 'explore' as const, selected: runs[0].id } : {};
-      const result = settle
-        ? { ...placed, screen: before.screen, ...settle(placed, [...runs, ...data]) }
-        : { ...placed, ...shown };
-      return { ...result, ...withItems({ drops: { ...before.drops, [drop]: origin } }, result.items) };
-    });
+  for (const { level, text } of distinct([...faults, ...(sources.length ? notices : [])])) say(level, text);
+  if (runs.length + data.length === 0) {
+    dropFiles.delete(drop);
+    return { drop, faults };
   }
+  change((before) => {
+    const withRuns = { ...before, items: [...remaining(before), ...runs] };
+    const placed = data.length ? { ...withRuns, ...placeData(withRuns, data, inUse) } : withRuns;
+    const usual = runs.length ? { screen: 'explore' as const, selected: runs[0].id } : {};
+    const result = { ...placed, ...(settle?.(placed, [...runs, ...data.map(({ item }) => item)]) ?? usual) };
+    const entry = origin.example ? origin : { ...origin, files: fingerprints };
+    return { ...result, ...withItems({ drops: { ...before.drops, [drop]: entry } }, result.items) };
+  });
   return { drop, faults };
 }
 
@@ -153,8 +148,7 @@ export function takeFiles(given: DroppedFile[]): Promise<void> {
     if (given.length === 0 || (await supplyMissing(given, options))) return;
     const earlier = last;
     const lacked = ({ path }: DroppedFile) =>
-      COMPANION.test(baseName(path)) ||
-      earlier?.faults.some((fault) => fault.includes(`${baseName(path)}, which is missing`));
+      COMPANION.test(baseName(path)) || earlier?.faults.some((fault) => fault.values?.missing === baseName(path));
     const isIndex = ({ path }: DroppedFile) => /index\.ya?ml$|\.dataset$|\.newdat$/i.test(path);
     const completes =
       earlier && !given.some(isIndex) && (earlier.faults.length ? given.some(lacked) : given.every(lacked));
@@ -167,19 +161,24 @@ export function takeFiles(given: DroppedFile[]): Promise<void> {
           ...given.map((file) => ({ ...file, path: file.path.startsWith(home) ? file.path : home + file.path })),
         ]
       : given;
-    if (completes) say(info('These files were added to the last ones.'));
+    if (completes) say('info', 'These files were added to the last ones.');
     arrivals.unsampled = true;
     last = { ...(await addFiles(files, options, { replacing: completes ? earlier.drop : undefined })), files };
   });
 }
 
+const EXAMPLE_STARTS: Partial<Record<ExampleId, Arrival['settle']>> = {
+  chain: (_, [item]) => ({ screen: 'fit', selected: item.id }),
+  // The slower sampler, so that the contours can be watched as they form.
+  experiments: ({ sample }) => ({ sample: { ...sample, sampler: 'metropolis' } }),
+};
+
 export function openExample(example: ExampleId): Promise<void> {
   return task(example === 'table1' ? 'Opening the published fit' : 'Simulating', async (options) => {
     warmUp();
     const replacing = Object.entries(workspaceNow().drops).find(([, drop]) => drop.example === example)?.[0];
-    const files = await dataWorker().example(options, example);
+    const files = (await ask({ kind: 'example', id: example }, options)).files;
     arrivals.unsampled = true;
-    const toFit: Arrival['settle'] = (_, [item]) => ({ screen: 'fit', selected: item.id });
-    await addFiles(files, options, { origin: { example }, replacing, settle: example === 'chain' ? toFit : undefined });
+    await addFiles(files, options, { origin: { example }, replacing, settle: EXAMPLE_STARTS[example] });
   });
 }

@@ -1,8 +1,8 @@
 import { type IDBPDatabase, openDB } from 'idb';
-import { messageOf, warning } from '../../core/errors';
-import { parseWorkspace, type Workspace } from '../../core/formats/workspace';
+import { messageOf } from '../../api/notices';
+import { parseWorkspace, type Workspace } from '../../api/workspace';
 import type { DroppedFile } from '../../workers/blobs';
-import { dropFiles } from './engine';
+import { dropFiles, dropsMade, filesOf } from './engine';
 import { say, useStore } from './store';
 
 const STORE = 'workspaces';
@@ -42,7 +42,7 @@ function complain(error: unknown): void {
     error instanceof Error && error.name === 'QuotaExceededError'
       ? 'The browser’s storage is full'
       : `The browser’s storage failed (${messageOf(error)})`;
-  say(warning(`${cause}, so a reload would lose some of this workspace. Save it to a file.`));
+  say('warning', `${cause}, so a reload would lose some of this workspace. Save it to a file.`);
 }
 
 function keepSaving(database: IDBPDatabase, slot: string, stored: Set<string>): void {
@@ -54,10 +54,11 @@ function keepSaving(database: IDBPDatabase, slot: string, stored: Set<string>): 
       complain(error);
     }
     for (const [drop, { example }] of Object.entries(workspace.drops)) {
-      const files = dropFiles.get(drop);
-      if (example || !files || stored.has(drop)) continue;
+      if (example || stored.has(drop) || !(dropFiles.has(drop) || dropsMade.has(drop))) continue;
       stored.add(drop);
-      database.put(STORE, files, `${slot}/${drop}`).catch(complain);
+      filesOf(drop)
+        .then((files) => (stored.has(drop) ? database.put(STORE, files, `${slot}/${drop}`) : undefined))
+        .catch(complain);
     }
     for (const drop of stored) {
       if (workspace.drops[drop]) continue;

@@ -1,7 +1,7 @@
-import { InputError, info } from '../../core/errors';
-import { parseWorkspace, type Workspace } from '../../core/formats/workspace';
+import { InputError } from '../../api/notices';
+import { parseWorkspace, type Workspace } from '../../api/workspace';
 import type { DroppedFile } from '../../workers/blobs';
-import { dataWorker, dropFiles } from './engine';
+import { dataWorker, dropFiles, dropsMade, filesOf } from './engine';
 import { addFiles, arrivals, openWorkspace } from './intake';
 import { say, withItems, workspaceNow } from './store';
 import { download, task } from './tasks';
@@ -9,10 +9,12 @@ import { download, task } from './tasks';
 export function saveWorkspace(withData: boolean): Promise<void> {
   return task('Saving the workspace', async (options) => {
     const workspace = workspaceNow();
-    const wanted = [...dropFiles].filter(
-      ([id]) => workspace.drops[id] && !workspace.drops[id].example && (withData || workspace.drops[id].result),
-    );
-    download('workspace.normalite.zip', await dataWorker().bundle(options, workspace, new Map(wanted)));
+    const contents = new Map<string, DroppedFile[]>();
+    for (const [drop, { example, result }] of Object.entries(workspace.drops)) {
+      const isHere = dropFiles.has(drop) || dropsMade.has(drop);
+      if (isHere && !example && (withData || result)) contents.set(drop, await filesOf(drop, options));
+    }
+    download('workspace.normalite.zip', await dataWorker().bundle(options, workspace, contents));
   });
 }
 
@@ -28,11 +30,10 @@ export function copyLink(): Promise<void> {
     const address = `${location.origin}${location.pathname}${VIEW_PREFIX}${encodeURIComponent(JSON.stringify({ ...workspace, ...withItems(workspace, items) }))}`;
     await navigator.clipboard.writeText(address);
     say(
-      info(
-        items.length < workspace.items.length
-          ? 'Link copied. It holds the examples, and none of your files or results.'
-          : 'Link copied.',
-      ),
+      'info',
+      items.length < workspace.items.length
+        ? 'Link copied. It holds the examples, and none of your files or results.'
+        : 'Link copied.',
     );
   });
 }

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { Notice } from '../../core/errors';
-import { emptyWorkspace, type Item, type Screen, type Workspace } from '../../core/formats/workspace';
+import type { Notice } from '../../api/notices';
+import { emptyWorkspace, type Item, type Screen, type Workspace } from '../../api/workspace';
 
 const MAX_UNDO = 100;
 
@@ -10,7 +10,7 @@ interface Store {
   future: Workspace[];
   /** Rises when the user asks to try again, so that jobs which failed or were cancelled run once more. */
   attempt: number;
-  messages: (Notice & { id: number })[];
+  messages: (Pick<Notice, 'level' | 'text'> & { id: number })[];
 }
 
 export const useStore = create<Store>(() => ({
@@ -93,12 +93,12 @@ export const dismiss = (id: number) =>
   useStore.setState(({ messages }) => ({ messages: messages.filter((message) => message.id !== id) }));
 
 /** Warnings stay until they are dismissed. */
-export function say(notice: Notice): void {
+export function say(level: Notice['level'], text: string): void {
   const id = ++messageCount;
   useStore.setState(({ messages }) => ({
-    messages: [...messages.filter(({ text }) => text !== notice.text).slice(-4), { ...notice, id }],
+    messages: [...messages.filter((message) => message.text !== text).slice(-4), { level, text, id }],
   }));
-  if (notice.level === 'info') setTimeout(() => dismiss(id), INFO_MS);
+  if (level === 'info') setTimeout(() => dismiss(id), INFO_MS);
 }
 
 export const newId = () =>

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
-import { messageOf, warning } from '../../core/errors';
-import type { Progress } from '../../core/job';
-import { isCancelled, type JobOptions } from '../../workers/jobs';
+import type { Progress } from '../../api/notices';
+import { messageOf } from '../../api/notices';
+import type { RunOptions } from '../../api/session';
+import { isCancelled } from '../../workers/jobs';
 import { BY_USER } from './engine';
 import { say } from './store';
 
@@ -14,7 +15,7 @@ export interface Task {
 export const useTasks = create<{ tasks: Map<AbortController, Task> }>(() => ({ tasks: new Map() }));
 
 /** Runs something that the user started, with progress and a way to cancel. A failure becomes a message. */
-export async function task(title: string, work: (options: JobOptions) => Promise<unknown>): Promise<void> {
+export async function task(title: string, work: (options: RunOptions) => Promise<unknown>): Promise<void> {
   const controller = new AbortController();
   const show = (progress?: Progress) =>
     useTasks.setState(({ tasks }) => ({
@@ -24,7 +25,7 @@ export async function task(title: string, work: (options: JobOptions) => Promise
   try {
     await work({ signal: controller.signal, onProgress: show });
   } catch (error) {
-    if (!isCancelled(error) && !controller.signal.aborted) say(warning(messageOf(error)));
+    if (!isCancelled(error) && !controller.signal.aborted) say('warning', messageOf(error));
   } finally {
     useTasks.setState(({ tasks }) => ({ tasks: new Map([...tasks].filter(([own]) => own !== controller)) }));
   }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { ThemeName } from '../../core/figures/theme';
+import type { ThemeName } from '../../api/figures';
 
 const KEY = 'normalite-theme';
 

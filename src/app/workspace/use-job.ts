@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { Latest } from '../../core/analyses/latest';
-import { messageOf } from '../../core/errors';
-import type { Progress } from '../../core/job';
-import { isCancelled, type JobOptions } from '../../workers/jobs';
+import type { Progress } from '../../api/notices';
+import { messageOf } from '../../api/notices';
+import type { RunOptions } from '../../api/session';
+import { isCancelled } from '../../workers/jobs';
 import { BY_USER } from './engine';
 import { useStore } from './store';
 
@@ -12,13 +12,11 @@ export interface JobState<T> {
   pending: boolean;
   progress?: Progress;
   error?: string;
+  cancelled?: boolean;
   cancel: () => void;
 }
 
-export const CANCELLED = 'Cancelled.';
-
-/** Results by key, so that coming back to a tab costs nothing. Keys hold every input, so none goes stale. */
-const results = new Latest<unknown>(60);
+const CANCELLED = { error: 'Cancelled.', cancelled: true };
 
 interface Outcome<T> {
   identity: unknown;
@@ -27,12 +25,13 @@ interface Outcome<T> {
   done?: boolean;
   progress?: Progress;
   error?: string;
+  cancelled?: boolean;
 }
 
 /** Runs `work` whenever `identity` changes, abandoning the run before it. Nothing runs while `identity` is undefined. */
 export function useAsync<T>(
   identity: unknown,
-  work: (options: JobOptions) => Promise<T>,
+  work: (options: RunOptions) => Promise<T>,
   scope?: unknown,
 ): JobState<T> {
   const attempt = useStore((store) => store.attempt);
@@ -46,7 +45,7 @@ export function useAsync<T>(
     if (outcome.error) update({});
     work({ signal, onProgress: (progress) => update({ progress }), onPartial: (value) => update({ value }) }).then(
       (value) => update({ value, done: true }),
-      (error: unknown) => update({ error: isCancelled(error) ? CANCELLED : messageOf(error), done: true }),
+      (error: unknown) => update({ ...(isCancelled(error) ? CANCELLED : { error: messageOf(error) }), done: true }),
     );
   });
   useEffect(() => {
@@ -63,21 +62,10 @@ export function useAsync<T>(
     pending: identity !== undefined && !(current && outcome.done),
     progress: current ? outcome.progress : undefined,
     error: current ? outcome.error : undefined,
+    cancelled: current && outcome.cancelled,
     cancel() {
       controller.current?.abort(BY_USER);
-      setOutcome((last) => ({ ...last, identity, error: CANCELLED, done: true }));
+      setOutcome((last) => ({ ...last, identity, ...CANCELLED, done: true }));
     },
   };
 }
-
-/** The same, for work that plain data identify. Its results are remembered. */
-export function useJob<T>(
-  inputs: readonly unknown[] | undefined,
-  work: (options: JobOptions) => Promise<T>,
-  scope?: unknown,
-): JobState<T> {
-  const key = inputs && JSON.stringify(inputs);
-  return useAsync(key, (options) => cached(key as string, () => work(options)), scope);
-}
-
-export const cached = <T>(key: string, work: () => Promise<T>) => results.get(key, work) as Promise<T>;

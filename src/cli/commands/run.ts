@@ -1,154 +1,110 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type ChainInfo, ChainSession } from '../../core/analyses/chain-session';
-import { DataSession } from '../../core/analyses/data-session';
-import { exampleFiles } from '../../core/analyses/examples/examples';
-import { liteSpectra } from '../../core/analyses/validation';
+import { readBundle } from '../../api/bundle';
+import { fileName } from '../../api/choices';
 import {
-  densitiesWanted,
-  exploreFigure,
-  fileName,
-  fitFigure,
-  fitSettingsOf,
-  fitStamps,
-  fitViewWanted,
-  keysToPlot,
-  sampleRequest,
-  warningsIn,
-} from '../../core/analyses/views';
-import { fileError, InputError } from '../../core/errors';
-import { bandPowerFigure } from '../../core/figures/band-plots';
-import type { Figure } from '../../core/figures/figure';
-import { errorRatioFigure, liteFigure } from '../../core/figures/lite-plots';
-import {
+  bandPowerFigure,
   bandTable,
   chi2Table,
+  constraintsTable,
   correlationTable,
   eigenmodeTable,
+  errorRatioFigure,
+  liteFigure,
   nuisanceTable,
-} from '../../core/figures/result-tables';
-import { stampsFor } from '../../core/figures/stamps';
-import { constraintsTable } from '../../core/figures/tables';
-import { unpack } from '../../core/formats/archives';
-import { locateDrop, readBundle } from '../../core/formats/bundle';
-import { FileSet } from '../../core/formats/files';
-import { type Item, pathsOf, type Workspace } from '../../core/formats/workspace';
-import { once } from '../../core/numerics/once';
+  stampsFor,
+} from '../../api/figures';
+import { FileSet, unpack } from '../../api/files';
+import { locateDrops } from '../../api/locating';
+import { fileError, InputError, warningsIn } from '../../api/notices';
+import { once } from '../../api/parameters';
+import {
+  exploreRequest,
+  fitOf,
+  type Item,
+  isRun,
+  liteOf,
+  pathsOf,
+  posteriorOf,
+  runOf,
+  shownIn,
+  type Workspace,
+} from '../../api/workspace';
 import { filesAt } from '../disk';
 import { sourcesAt } from '../inputs';
 import { Plan } from '../plan';
 import { reserve, type WriteOptions } from '../reservation';
-import { theories } from '../runtime';
-import { checkpoint, print, showNotices } from '../terminal';
+import { ask, session } from '../session';
+import { print, printJson, showNotices } from '../terminal';
 
-/** Each drop's files: from the saved file, made again, or found in the folder of data. */
-async function openWorkspace(path: string, folder: string) {
+/** Gives the session each drop's files: from the saved file, made again, or found in the folder of data. */
+async function openWorkspace(path: string, folder: string): Promise<Workspace> {
   const { set, sources } = await sourcesAt(path, ['workspace'], 'workspace');
   const { workspace, drops } = await readBundle(set, sources[0].path);
-  const sets = new Map<string, FileSet>();
-  for (const [id, { example }] of Object.entries(workspace.drops)) {
-    const item = workspace.items.find(({ drop }) => drop === id);
+  const inFolder = once(async () => (existsSync(folder) ? (await unpack(new FileSet(filesAt(folder)))).files : []));
+  for (const [drop, { example }] of Object.entries(workspace.drops)) {
+    const item = workspace.items.find((candidate) => candidate.drop === drop);
     if (!item) continue;
-    let files = example ? await exampleFiles(example, theories, checkpoint) : drops.get(id);
-    files ??= existsSync(folder) ? locateDrop(workspace, id, (await unpack(new FileSet(filesAt(folder)))).files) : [];
-    if (files.length === 0)
+    const files = example
+      ? (await ask({ kind: 'example', id: example })).files
+      : (drops.get(drop) ?? (await locateDrops(workspace, [drop], await inFolder())).get(drop));
+    if (!files)
       throw fileError(
         path,
-        `was saved without its data, and ${pathsOf(item)[0]} is not in ${folder}. Name its folder with --data.`,
+        `was saved without its data, and no file in ${folder} can be told to be its ${pathsOf(item)[0]}. Name the folder with --data.`,
       );
-    sets.set(id, new FileSet(files));
+    session.attach(new FileSet(files), drop);
   }
-  return { workspace, filesOf: (drop: string) => sets.get(drop) ?? new FileSet([]) };
+  return workspace;
 }
 
-type FilesOf = (drop: string) => FileSet;
-type OpenRun = () => Promise<{ item: Item; session: ChainSession; info: ChainInfo }>;
-
-function planFit(open: OpenRun, stem: string, plan: Plan): void {
-  const fitted = once(async () => {
-    const { item, session, info } = await open();
-    const choice = fitSettingsOf(item.fit, info.parameters);
-    return { item, session, info, choice, comparison: await session.comparison(item.settings, choice, checkpoint) };
-  });
-  plan.figure(`${stem}_fit`, async () => {
-    const { item, info, comparison } = await fitted();
-    const { names, levels } = fitViewWanted(item.fit, comparison.report.fit);
-    const stamps = fitStamps(comparison.report.verdict, info.notices);
-    return fitFigure(item, await comparison.view(names, levels, checkpoint), stamps);
-  });
+function planFit(item: Item, stem: string, plan: Plan): void {
+  const request = fitOf(item);
+  plan.figure(stem, async () => (await ask({ kind: 'fitFigure', ...request, colour: item.colour })).figure);
   for (const [name, tabulate] of Object.entries({ correlations: correlationTable, eigenmodes: eigenmodeTable })) {
-    plan.table(`${stem}_fit_${name}`, async () => {
-      const { fit, verdict } = (await fitted()).comparison.report;
+    plan.table(`${stem}_${name}`, async () => {
+      const { fit, verdict } = (await ask({ kind: 'fit', ...request })).saved;
       return tabulate(fit, [verdict.sentence]);
     });
   }
-  plan.fit(`${stem}_fit`, async () => {
-    const { item, session, choice } = await fitted();
-    return session.savedFit(item.name, item.settings, choice, checkpoint);
+  plan.fit(stem, async () => (await ask({ kind: 'fitFiles', ...request })).json);
+}
+
+function planRuns(workspace: Workspace, stemOf: (item: Item) => string, plan: Plan): void {
+  for (const item of workspace.items.filter(isRun)) {
+    const run = runOf(item);
+    plan.table(`${stemOf(item)}_constraints`, async () => {
+      const { notices } = await ask({ kind: 'describe', run });
+      showNotices(notices);
+      return constraintsTable(await ask({ kind: 'constraints', run }), warningsIn(notices));
+    });
+    const isFitted = Object.keys(item.fit).length > 0 || (workspace.screen === 'fit' && workspace.selected === item.id);
+    if (isFitted && item.source.kind === 'chain') planFit(item, `${stemOf(item)}_fit`, plan);
+  }
+  if (shownIn(workspace).length === 0) return;
+  plan.figure('posteriors', async () => {
+    const { figure } = await ask(exploreRequest(workspace));
+    return figure?.keys.length ? figure : undefined;
   });
 }
 
-async function posteriorsOf({ figure }: Workspace, runs: readonly OpenRun[]): Promise<Figure | undefined> {
-  const visible = await Promise.all(runs.map((open) => open()));
-  const chosen = keysToPlot(
-    figure.keys,
-    visible.map(({ info }) => info.parameters),
-  );
-  const { keys, levels } = densitiesWanted(figure, chosen);
-  if (keys.length === 0) return undefined;
-  const shown = [];
-  for (const { item, session, info } of visible)
-    shown.push({
-      item,
-      notices: info.notices,
-      densities: await session.densities(item.settings, keys, levels, checkpoint),
-    });
-  const scatter =
-    figure.layout === 'pair' && figure.colourBy
-      ? await visible[0].session.scatter(visible[0].item.settings, [...keys, figure.colourBy])
-      : undefined;
-  return exploreFigure(figure, keys, shown, scatter);
+function planLite(item: Item, stem: string, plan: Plan): void {
+  const lite = liteOf(item);
+  const report = once(async () => {
+    const result = await ask({ kind: 'lite', lite });
+    showNotices(result.notices);
+    return result;
+  });
+  plan.figure(`${stem}_lite`, async () => liteFigure(await report(), await ask({ kind: 'liteSpectra', lite })));
+  plan.figure(`${stem}_lite_errors`, async () => errorRatioFigure(await report()));
+  for (const [name, tabulate] of Object.entries({ lite: bandTable, nuisance: nuisanceTable }))
+    plan.table(`${stem}_${name}`, () => report().then((result) => tabulate(result, warningsIn(result.notices))));
 }
 
-function planRuns(workspace: Workspace, filesOf: FilesOf, stemOf: (item: Item) => string, plan: Plan): void {
-  const visible: OpenRun[] = [];
-  for (const item of workspace.items) {
-    const { source } = item;
-    if (source.kind === 'data') continue;
-    const open = once(async () => {
-      const session = await ChainSession.open(filesOf(item.drop), source, item.read, theories, checkpoint);
-      const info = await session.describe(item.settings, checkpoint);
-      showNotices(info.notices);
-      return { item, session, info };
-    });
-    plan.table(`${stemOf(item)}_constraints`, async () => {
-      const { session, info } = await open();
-      return constraintsTable(await session.constraints(item.settings, checkpoint), warningsIn(info.notices));
-    });
-    if (item.visible) visible.push(open);
-    const fitted = Object.keys(item.fit).length > 0 || (workspace.screen === 'fit' && workspace.selected === item.id);
-    if (fitted && source.kind === 'chain') planFit(open, stemOf(item), plan);
-  }
-  if (visible.length) plan.figure('posteriors', () => posteriorsOf(workspace, visible));
-}
-
-function planData(workspace: Workspace, session: DataSession, stemOf: (item: Item) => string, plan: Plan): void {
-  for (const item of workspace.items.filter(({ multiFrequency }) => multiFrequency)) {
-    const built = once(async () => {
-      const lite = await session.lite(item, item.lite, checkpoint);
-      const report = lite.report();
-      showNotices(report.notices);
-      return { report, spectra: await liteSpectra(lite, theories, checkpoint), notes: warningsIn(report.notices) };
-    });
-    const stem = stemOf(item);
-    plan.figure(`${stem}_lite`, () => built().then(({ report, spectra }) => liteFigure(report, spectra)));
-    plan.figure(`${stem}_lite_errors`, () => built().then(({ report }) => errorRatioFigure(report)));
-    plan.table(`${stem}_lite`, () => built().then(({ report, notes }) => bandTable(report, notes)));
-    plan.table(`${stem}_nuisance`, () => built().then(({ report, notes }) => nuisanceTable(report, notes)));
-  }
-  const request = sampleRequest(workspace);
-  if (request.items.length === 0) return;
-  const best = once(() => session.bestFit(request, checkpoint));
+function planBestFit(workspace: Workspace, plan: Plan): void {
+  const posterior = posteriorOf(workspace);
+  if (posterior.data.length === 0) return;
+  const best = () => ask({ kind: 'bestFit', ...posterior });
   plan.figure('best_fit', async () => {
     const { bands, spectra, notices } = await best();
     showNotices(notices);
@@ -157,11 +113,14 @@ function planData(workspace: Workspace, session: DataSession, stemOf: (item: Ite
   plan.table('best_fit', async () => chi2Table((await best()).chi2));
 }
 
-export async function run(
-  path: string,
-  { out, data = dirname(path), force }: WriteOptions & { out: string; data?: string },
-): Promise<void> {
-  const { workspace, filesOf } = await openWorkspace(path, data);
+export interface RunCommandOptions extends WriteOptions {
+  out: string;
+  data?: string;
+  json?: boolean;
+}
+
+export async function run(path: string, { out, data = dirname(path), force, json }: RunCommandOptions): Promise<void> {
+  const workspace = await openWorkspace(path, data);
   // Some systems do not tell names apart by case.
   const stems = workspace.items.map(({ name }) => fileName(name).toLowerCase());
   const stemOf = (item: Item) => {
@@ -169,11 +128,12 @@ export async function run(
     return fileName(item.name) + (stems.indexOf(stems[index]) < index ? `_${index + 1}` : '');
   };
   const plan = new Plan(out);
-  planRuns(workspace, filesOf, stemOf, plan);
-  planData(workspace, new DataSession(filesOf, theories), stemOf, plan);
+  planRuns(workspace, stemOf, plan);
+  for (const item of workspace.items.filter(({ multiFrequency }) => multiFrequency)) planLite(item, stemOf(item), plan);
+  planBestFit(workspace, plan);
   if (plan.destinations.length === 0) throw new InputError(`${path}: the workspace is empty`);
   const write = await reserve(plan.destinations, { force });
-  const outputs = await plan.carryOut();
-  await write(outputs);
-  print(outputs.map(([own]) => own).join('\n'));
+  const files = await write(await plan.carryOut());
+  if (json) printJson({ files });
+  else print(files.join('\n'));
 }

@@ -1,68 +1,88 @@
-import { reportBestFit } from '../../core/analyses/best-fit';
-import { type Combination, combine, tensionsAmong } from '../../core/analyses/combining';
-import { CHAINS, type SamplerSettings, Sampling } from '../../core/analyses/sampling';
-import { Analysis } from '../../core/chains/analysis';
-import { chainOf } from '../../core/chains/chain';
-import { convergenceOf, describeVerdict } from '../../core/chains/convergence';
-import { MODELS } from '../../core/cosmology/models';
-import { chi2Table } from '../../core/figures/result-tables';
-import { constraintsTable, TABLE_FORMATS } from '../../core/figures/tables';
-import { getDistFiles } from '../../core/formats/chains/write';
-import { describeTension } from '../../core/normal/tension';
-import { describeStatus } from '../../core/sampling/trace';
-import { openData } from '../data';
+import {
+  chi2Table,
+  constraintsTable,
+  describeStatus,
+  describeTension,
+  describeVerdict,
+  TABLE_FORMATS,
+} from '../../api/figures';
+import { distinct } from '../../api/notices';
+import { CHAINS, SamplerSettings, sum } from '../../api/parameters';
+import { type DataOptions, openData } from '../data';
 import { chainAt } from '../destinations';
-import { under } from '../output';
+import { constraintsJson, verdictJson } from '../json';
+import { outputsOf } from '../output';
 import { reserve, type WriteOptions } from '../reservation';
-import { pool, theories } from '../runtime';
-import { checkpoint, print, showNotices, tell } from '../terminal';
+import { ask, session } from '../session';
+import { print, printJson, showNotices, tell } from '../terminal';
 
-export interface SampleOptions extends Omit<SamplerSettings, 'effectiveSize'>, WriteOptions {
-  variant?: string;
-  select?: string[];
-  model: Combination['model'];
+export interface SampleOptions
+  extends DataOptions,
+    WriteOptions,
+    Partial<Pick<SamplerSettings, 'sampler' | 'seed' | 'steps'>> {
+  model: string;
   prior?: [string, { mean: number; sd: number } | null][];
   bound?: [string, [number | null, number | null]][];
+  share?: string[];
   ess?: number;
   recipe: boolean;
   out: string;
+  json?: boolean;
 }
 
 export async function sample(paths: string[], options: SampleOptions): Promise<void> {
-  const { model, prior = [], bound = [], out } = options;
+  const {
+    model,
+    recipe,
+    prior = [],
+    bound = [],
+    share: shared,
+    sampler,
+    seed,
+    ess: effectiveSize,
+    steps,
+    out,
+  } = options;
   const write = await reserve([chainAt(out, CHAINS)], options);
-  const ingredients = await openData(paths, options.variant, options.select);
+  const data = await openData(paths, options);
   const priors = {
     gaussians: Object.fromEntries(prior),
     bounds: Object.fromEntries(bound.map(([name, [lower, upper]]) => [name, { lower, upper }])),
   };
-  const problem = await combine(ingredients, { model, recipe: options.recipe, priors }, theories, checkpoint);
-  const sampling = new Sampling(model === 'none' ? undefined : MODELS[model], problem, {
-    ...options,
-    effectiveSize: options.ess,
-  });
-  await sampling.run(pool, checkpoint);
-  const { table, notices } = sampling.result(out);
-  const best = reportBestFit(problem, await sampling.findBestFit(checkpoint), undefined);
-  showNotices([...notices, ...best.notices]);
-  const analysis = new Analysis(chainOf(table));
-  await write(under(out, getDistFiles(analysis.given, notices)));
-  const tensions = await tensionsAmong(
-    ingredients.flatMap(({ data }) => (data.kind === 'fit' ? data : [])),
-    checkpoint,
-  );
-  const verdict = await convergenceOf(analysis, checkpoint);
-  const tables = [
-    constraintsTable(await analysis.forAll(analysis.constraint, checkpoint)),
-    ...(best.chi2.some(({ points }) => points) ? [chi2Table(best.chi2)] : []),
-  ];
-  print(
-    [
+  const posterior = { data, model, recipe, priors, shared, sampler, seed, effectiveSize, steps };
+  const { chain, status } = await ask({ kind: 'sample', ...posterior, name: out });
+  const best = await ask({ kind: 'bestFit', ...posterior });
+  const notices = distinct([...chain.notices, ...best.notices]);
+  showNotices(notices);
+  const run = session.keep(chain);
+  const files = await write(outputsOf(await ask({ kind: 'chainFiles', run, root: out })));
+  const tensions = await ask({ kind: 'tensions', data });
+  const [verdict, constraints] = [await ask({ kind: 'convergence', run }), await ask({ kind: 'constraints', run })];
+  if (options.json) {
+    printJson({
+      ...constraintsJson(constraints),
+      ...verdictJson(verdict),
+      chi2_map: sum(best.chi2.map(({ chi2 }) => chi2)),
+      chi2: best.chi2,
+      best_fit: Object.fromEntries(best.parameters.map(({ name, value }) => [name, value])),
+      tensions,
+      files,
+      provenance: chain.provenance,
+      notices,
+    });
+  } else {
+    const tables = [
+      constraintsTable(constraints),
+      ...(best.chi2.some(({ points }) => points) ? [chi2Table(best.chi2)] : []),
+    ];
+    const parts = [
       ...tables.map(TABLE_FORMATS.text),
       ...tensions.map(describeTension),
-      ...(sampling.status ? [describeStatus(sampling.status, verdict)] : []),
+      `Gaussian priors: ${best.priors.map(({ text }) => text).join('; ') || 'none'}.`,
+      status && describeStatus(status, verdict),
       describeVerdict(verdict),
-    ].join('\n\n'),
-  );
-  tell(`Wrote ${out}_1.txt to ${out}_${table.lengths.length}.txt`);
+    ];
+    print(parts.filter(Boolean).join('\n\n'));
+  }
+  tell(`Wrote ${out}_1.txt to ${out}_${CHAINS}.txt`);
 }

@@ -4,10 +4,10 @@ import type { AddressInfo } from 'node:net';
 import { extname, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
-import { InputError } from '../../core/errors';
+import { InputError } from '../../api/notices';
 import { filesAt } from '../disk';
 import { filesFor, openWithin, type Pinned, pinned, type Served } from '../served-files';
-import { print, tell } from '../terminal';
+import { print, printJson, tell } from '../terminal';
 
 const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
@@ -32,7 +32,10 @@ function routesFor(drops: readonly Served[][]): Map<string, Pinned> {
   return routes;
 }
 
-export async function serve(paths: string[], { port, open: launch }: { port: number; open: boolean }): Promise<void> {
+export async function serve(
+  paths: string[],
+  { port, open: launch, json }: { port: number; open: boolean; json?: boolean },
+): Promise<void> {
   const drops: Served[][] = [];
   for (const path of paths) drops.push(await filesFor(path));
   const routes = routesFor(drops);
@@ -75,7 +78,8 @@ export async function serve(paths: string[], { port, open: launch }: { port: num
       .listen(port, '127.0.0.1', listening);
   });
   const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/?served`;
-  print(address);
+  if (json) printJson({ address });
+  else print(address);
   tell('Press Ctrl-C to stop.');
   if (launch) await (await import('../browser')).openPrivately(address);
 }

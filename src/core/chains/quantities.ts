@@ -110,3 +110,12 @@ export function withUnits(table: ChainTable): ChainTable {
 
 /** Parameters of different runs with the same key are the same quantity. */
 export const keyOf = ({ name, quantity }: Pick<Parameter, 'name' | 'quantity'>) => quantity?.id ?? name;
+
+/** Parameters beyond ΛCDM: our own quantities, then other codes' names for some that we do not know as quantities. */
+const EXTENSIONS =
+  'mnu nnu Alens w wa omegak nrun nrunrun r nt meffsterile alpha1 Aphiphi alpha_s N_ur m_ncdm omnuh2'.split(' ');
+
+export const isExtension = (key: string) => EXTENSIONS.includes(key);
+
+/** A quantity that ΛCDM may be sampled in. Helium follows from the baryons. */
+export const isStandard = (key: string) => Object.hasOwn(QUANTITIES, key) && !isExtension(key) && key !== 'YHe';

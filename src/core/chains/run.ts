@@ -1,7 +1,11 @@
-import { count, InputError, info, listed, type Notice, warning } from '../errors';
+import { count, InputError } from '../errors';
 import type { Expression } from '../formula/expression';
 import { FormulaError, parse } from '../formula/parse';
+import type { Notice } from '../notices/notice';
+import { notice, warningsAmong } from '../notices/notice';
 import { extent, sum } from '../numerics/matrix';
+import { after, Provenance, withNotices } from '../provenance/provenance';
+import { z } from '../zod';
 import {
   type Chain,
   type ChainTable,
@@ -34,33 +38,36 @@ export interface Run {
   /** What is right for this kind of file. */
   burnIn: BurnIn;
   notices: Notice[];
+  provenance: Provenance;
 }
 
-export interface ParameterEdit {
-  name?: string;
-  label?: string;
+const ParameterEdit = z.strictObject({
+  name: z.string().optional(),
+  label: z.string().optional(),
   /** null removes the bound. */
-  lower?: number | null;
-  upper?: number | null;
+  lower: z.number().nullish(),
+  upper: z.number().nullish(),
   /** A Gaussian prior that the samples hold; null if they hold none. */
-  prior?: Parameter['prior'] | null;
-}
+  prior: z.strictObject({ mean: z.number(), sd: z.number().nonnegative() }).nullish(),
+});
+export type ParameterEdit = z.output<typeof ParameterEdit>;
 
 /** What the user has changed about a run. */
-export interface RunSettings {
-  burnIn?: number;
+export const RunSettings = z.strictObject({
+  burnIn: z.number().min(0).max(1).optional(),
   /** Keep about one step in this many. */
-  thin?: number;
+  thin: z.number().int().positive().optional(),
   /** Chains to leave out, by their numbers. */
-  leftOut?: number[];
+  leftOut: z.array(z.number().int().nonnegative()).optional(),
   /** By the name in the file. */
-  edits?: Record<string, ParameterEdit>;
-  derived?: { name: string; label?: string; formula: string }[];
+  edits: z.record(z.string(), ParameterEdit).optional(),
+  derived: z.array(z.strictObject({ name: z.string(), label: z.string().optional(), formula: z.string() })).optional(),
   /** Rows where this formula is false are dropped. */
-  cut?: string;
+  cut: z.string().optional(),
   /** Weights are multiplied by the exponential of this formula. */
-  logWeight?: string;
-}
+  logWeight: z.string().optional(),
+});
+export type RunSettings = z.output<typeof RunSettings>;
 
 /** Halves go to the even number, as in Python, so that GetDist cuts the same rows. */
 function roundHalfEven(value: number): number {
@@ -126,9 +133,7 @@ function withoutChains(chain: Chain, leftOut: readonly number[], all: readonly n
 
 function labelNotices({ parameters }: Chain): Notice[] {
   const names = parameters.filter(({ label }) => label && !isSafeTex(label)).map(({ name }) => name);
-  return names.length
-    ? [info(`These have labels that cannot be typeset, and are shown by name: ${listed(names)}.`)]
-    : [];
+  return names.length ? [notice('labels-as-names', { names })] : [];
 }
 
 /** A bound that the user states describes the samples, and removes none. */
@@ -140,9 +145,7 @@ function boundNotices(chain: Chain, { table }: Run): Notice[] {
     const outside = chain.weights.filter((_, i) => values[i] < lower || values[i] > upper);
     if (outside.length === 0) return [];
     const share = rounded((100 * sum(outside)) / sum(chain.weights));
-    return warning(
-      `${share}% of the weight lies beyond the bounds given for ${name}. A bound removes no rows; a cut does.`,
-    );
+    return notice('beyond-bounds', { percent: share, name });
   });
 }
 
@@ -188,7 +191,7 @@ function edited(chain: Chain, { edits = {}, derived = [] }: RunSettings): Chain 
 }
 
 /** The chain that a run gives under the user's settings. */
-export function prepare(run: Run, settings: RunSettings): { chain: Chain; notices: Notice[] } {
+export function prepare(run: Run, settings: RunSettings): { chain: Chain; notices: Notice[]; provenance: Provenance } {
   const burnIn = settings.burnIn === undefined ? run.burnIn : { fraction: settings.burnIn, reason: 'as asked' };
   let chain = edited(chainOf(run.table), settings);
   // GetDist drops weightless rows before it counts the burn-in. Walkers are cut in whole steps.
@@ -197,19 +200,15 @@ export function prepare(run: Run, settings: RunSettings): { chain: Chain; notice
     'rows' in burnIn ? burnIn.rows : chain.lengths.map((length) => roundHalfEven(burnIn.fraction * length));
   chain = dropWeightless(removeBurnIn(chain, removed));
 
-  const share = 'fraction' in burnIn ? `, the first ${+(100 * burnIn.fraction).toPrecision(6)}% of each chain` : '';
+  const fraction = 'fraction' in burnIn ? burnIn.fraction : undefined;
   const notices = [
     ...run.notices,
     ...labelNotices(chain),
-    info(
-      sum(removed)
-        ? `Burn-in: ${count(sum(removed), 'row')} removed${share} (${burnIn.reason}).`
-        : `No burn-in removed (${burnIn.reason}).`,
-    ),
+    notice('burn-in', { rows: sum(removed), fraction, reason: burnIn.reason }),
   ];
   if (settings.leftOut?.length) {
     chain = withoutChains(chain, settings.leftOut, numbersOf(run.table));
-    notices.push(info(`Chains left out, as asked: ${settings.leftOut.join(', ')}.`));
+    notices.push(notice('chains-left-out', { numbers: settings.leftOut }));
   }
   const before = kishSize(chain.weights);
   const { parameters } = chain;
@@ -227,8 +226,17 @@ export function prepare(run: Run, settings: RunSettings): { chain: Chain; notice
   }
   if (settings.cut || settings.logWeight) {
     const after = kishSize(chain.weights);
-    const text = `After the cut and reweighting, the weights are worth ${count(Math.round(after), 'equal row')}, from ${Math.round(before).toLocaleString('en-US')}.`;
-    notices.push(after < 100 ? warning(text) : info(text));
+    notices.push(
+      notice(after < 100 ? 'little-weight-left' : 'weight-left', {
+        before: Math.round(before),
+        after: Math.round(after),
+      }),
+    );
   }
-  return { chain, notices };
+  const edits = Object.entries({
+    ...settings,
+    burnIn: sum(removed) ? `${count(sum(removed), 'row')}, ${burnIn.reason}` : undefined,
+  }).filter(([, value]) => value !== undefined && (typeof value !== 'object' || Object.keys(value).length > 0));
+  const provenance = edits.length ? after(run.provenance, 'edit', Object.fromEntries(edits)) : run.provenance;
+  return { chain, notices, provenance: withNotices(provenance, warningsAmong(notices)) };
 }

@@ -1,6 +1,8 @@
 import { textTex } from '../chains/labels';
-import { FIRST_MULTIPOLE, SPECTRUM_TYPES, type Spectra } from '../cosmology/emulator';
+import type { BandResiduals } from '../inference/best-fit-report';
 import { extent, range, vector } from '../numerics/matrix';
+import type { Spectra } from '../theory/theory';
+import { FIRST_MULTIPOLE, SPECTRUM_TYPES } from '../theory/theory';
 import type { Plot, PlotsFigure, Series } from './plots';
 import { shortName } from './posterior-panels';
 
@@ -10,15 +12,6 @@ export const ZERO_LINE: Series = { kind: 'rule', y: 0, colour: 'faint' };
 
 export const typesIn = (bins: readonly { type: string }[]) =>
   SPECTRUM_TYPES.filter((type) => bins.some((bin) => bin.type === type));
-
-/** One data set's band powers against a model. */
-export interface BandResiduals {
-  name: string;
-  bins: { spectrum: string; type: string; ell: number }[];
-  data: Float64Array;
-  errors: Float64Array;
-  model: Float64Array;
-}
 
 export function spectrumLine(values: Float64Array, rest: Partial<Series> = {}): Series {
   return {

@@ -1,4 +1,4 @@
-import { warning } from '../errors';
+import { notice } from '../notices/notice';
 import { clip } from './clip';
 import {
   type Box,
@@ -135,7 +135,7 @@ export class Canvas {
       panels: this.panels,
       notices: [...new Set(this.labels.map(({ tex }) => tex))]
         .filter((tex) => this.typeset(tex).failed)
-        .map((tex) => warning(`The label “${tex}” cannot be typeset, and is shown as text.`)),
+        .map((tex) => notice('label-as-text', { tex })),
     };
   }
 }

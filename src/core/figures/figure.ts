@@ -10,5 +10,7 @@ export type Figure = PosteriorFigure | PlotsFigure;
 
 export async function sceneOf(figure: Figure, theme: ThemeName): Promise<Scene> {
   const canvas = new Canvas(THEMES[theme], await loadTypesetter());
-  return figure.kind === 'plots' ? plotsScene(canvas, figure) : posteriorScene(canvas, figure);
+  return figure.kind === 'plots'
+    ? plotsScene(canvas, figure)
+    : { ...posteriorScene(canvas, figure), sources: figure.sources };
 }

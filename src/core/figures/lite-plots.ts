@@ -1,7 +1,7 @@
 import { textTex } from '../chains/labels';
-import type { Spectra } from '../cosmology/emulator';
 import type { LiteReport } from '../lite/reports';
 import { extent, range, sum } from '../numerics/matrix';
+import type { Spectra } from '../theory/theory';
 import { ELL_AXIS, powerRange, powerTex, spectrumLine, typesIn, ZERO_LINE } from './band-plots';
 import type { Plot, PlotsFigure, Series } from './plots';
 import { stampsFor } from './stamps';

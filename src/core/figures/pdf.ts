@@ -14,7 +14,7 @@ export async function toPdf(scene: Scene, columns: Columns): Promise<Uint8Array<
     size: [scale * scene.width, scale * scene.height],
     margin: 0,
     font: '',
-    info: { Title: scene.description, Creator: 'normalite' },
+    info: { Title: scene.description, Subject: scene.sources?.join('\n') ?? '', Creator: 'normalite' },
   });
   const chunks: Uint8Array[] = [];
   pdf.on('data', (chunk: Uint8Array) => chunks.push(chunk));

@@ -33,6 +33,8 @@ export interface PosteriorFigure {
   /** Panels to mark as poorly fitted, by their keys. */
   flagged?: [string, string][];
   scatter?: Scatter;
+  /** Where its runs came from, for the file's metadata. */
+  sources?: string[];
   /** Said in the figure itself: that the data are simulated, or that a fit is poor. */
   stamps?: string[];
 }

@@ -1,6 +1,5 @@
 import type { ParameterDiagnostics } from '../chains/diagnostics';
 import { texOf } from '../chains/labels';
-import { MODELS, type ModelId } from '../cosmology/models';
 import type { Agreement, LiteReport, MockStudy } from '../lite/reports';
 import { eigenmodes } from '../normal/eigenmodes';
 import type { NormalFit } from '../normal/fit';
@@ -81,7 +80,7 @@ export function nuisanceTable({ nuisance }: LiteReport, notes: string[]): TextTa
   return { header: ['Parameter', 'Fit', 'Prior'], rows, notes };
 }
 
-const MODEL_TEX: Partial<Record<ModelId, string>> = {
+const MODEL_TEX: Partial<Record<string, string>> = {
   lcdm: '\\Lambda\\text{CDM}',
   'lcdm+neff': '{+}N_\\mathrm{eff}',
   'lcdm+alens': '{+}A_L',
@@ -92,8 +91,8 @@ export function agreementTable(results: readonly Agreement[], notes: string[]): 
   const parameters = [
     ...new Map(results.flatMap((own) => own.parameters.map((parameter) => [parameter.name, parameter]))).values(),
   ];
-  const header = results.flatMap(({ model }): Cell[] => [
-    { text: `${MODELS[model].title}: shift / σ`, tex: `${MODEL_TEX[model]}\\ \\Delta\\mu/\\sigma` },
+  const header = results.flatMap(({ model, title }): Cell[] => [
+    { text: `${title}: shift / σ`, tex: `${MODEL_TEX[model]}\\ \\Delta\\mu/\\sigma` },
     { text: 'width ratio − 1', tex: '\\sigma^\\mathrm{lite}/\\sigma - 1' },
   ]);
   const rows = parameters.map((parameter): Cell[] => [

@@ -1,4 +1,4 @@
-import type { Notice } from '../errors';
+import type { Notice } from '../notices/notice';
 
 /** A figure as paths, in points with y downwards. plotly, SVG and PDF all draw this one description. */
 export interface Scene {
@@ -6,6 +6,7 @@ export interface Scene {
   height: number;
   /** What the figure shows, for readers who cannot see it. */
   description: string;
+  sources?: string[];
   background: string;
   /** In drawing order. */
   shapes: Shape[];

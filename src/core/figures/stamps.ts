@@ -1,15 +1,18 @@
-import type { Notice } from '../errors';
+import type { Notice, NoticeCode } from '../notices/notice';
 
-const STAMPS: [RegExp, string][] = [
-  [/simulated/i, 'Simulated data'],
-  [/covariance is a stand-in/i, 'Stand-in covariance'],
-  [/release is a stand-in/i, 'VSA is a 2004 stand-in'],
-  [/(Poor|Unreliable) fit/, 'From a fit that failed its checks'],
-];
+const STAMPS: Partial<Record<NoticeCode, string>> = {
+  simulated: 'Simulated data',
+  'simulated-chain': 'Simulated data',
+  'stand-in-covariance': 'Stand-in covariance',
+  'stand-in-release': 'VSA is a 2004 stand-in',
+  'failed-fit': 'From a fit that failed its checks',
+};
 
 /** What a figure must say of its data, wherever it goes. */
 export function stampsFor(notices: readonly Notice[]): string[] {
-  return STAMPS.filter(([pattern]) => notices.some(({ level, text }) => level === 'warning' && pattern.test(text))).map(
-    ([, stamp]) => stamp,
-  );
+  const stamps = Object.entries(STAMPS).filter(([stamped]) => notices.some(({ code }) => code === stamped));
+  return [...new Set(stamps.map(([, stamp]) => stamp))];
 }
+
+export const isSimulated = (notices: readonly Notice[]) =>
+  notices.some(({ code }) => STAMPS[code] === STAMPS.simulated);

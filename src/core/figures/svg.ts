@@ -53,6 +53,7 @@ export function toSvg(scene: Scene, columns: Columns): string {
   const width = COLUMN_WIDTHS[columns];
   return document(scene, ` width="${width}pt" height="${rounded((width * scene.height) / scene.width)}pt" role="img"`, [
     `<title>${escapeXml(scene.description)}</title>`,
+    ...(scene.sources ? [`<desc>${scene.sources.map(escapeXml).join('\n')}</desc>`] : []),
     `<rect width="100%" height="100%" fill="${scene.background}"/>`,
     ...scene.shapes.map(shapeSvg),
     ...labelsSvg(scene),

@@ -1,6 +1,6 @@
 import { texOf, textTex } from '../chains/labels';
-import type { CalibrationCentre } from '../lite/likelihood';
 import type { GibbsStudy, MockStudy } from '../lite/reports';
+import { CalibrationCentre } from '../lite/settings';
 import { extent, range } from '../numerics/matrix';
 import { ZERO_LINE } from './band-plots';
 import type { Plot, PlotsFigure, Series } from './plots';

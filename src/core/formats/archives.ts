@@ -14,11 +14,7 @@ const TYPICAL_RATIO = 3;
 export class DamagedFile extends InputError {}
 
 const damaged = (path: string, cause: string) =>
-  new DamagedFile(
-    /crc|(data|length) check/i.test(cause)
-      ? `${path}: is damaged: its checksum fails`
-      : `${path}: cannot be unpacked: it is damaged or cut short (${cause})`,
-  );
+  new DamagedFile(`${path}: is damaged or cut short: its checksum fails, or it cannot be unpacked (${cause})`);
 
 const withoutGz = (path: string) => path.replace(/\.gz$/i, '');
 

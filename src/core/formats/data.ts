@@ -1,56 +1,99 @@
+// Every kind of data set: how its files are known, and how they are read.
 import { InputError } from '../errors';
 import type { Checkpoint } from '../job';
-import type { BandPowers } from '../likelihoods/band-powers';
-import type { Bao } from '../likelihoods/bao';
-import type { Experiment } from '../likelihoods/experiment';
-import type { MultiFrequency } from '../lite/problem';
-import { readBao } from './bandpowers/bao';
+import { bandPowerSet, experimentSet } from '../likelihoods/bandpowers/data-set';
+import type { Experiment } from '../likelihoods/bandpowers/experiment';
+import { baoSet } from '../likelihoods/bao';
+import type { DataSet } from '../likelihoods/data-set';
+import { BAO_FILE, readBao } from './bandpowers/bao';
 import { readCbi } from './bandpowers/cbi';
 import { readDataset } from './bandpowers/dataset';
 import { readNewdat } from './bandpowers/newdat';
-import { readBandTable } from './bandpowers/plain';
-import { readPlikLite } from './bandpowers/planck';
-import { readCandl } from './candl/read';
-import type { FileSet } from './files';
-import type { DataSource } from './recognise';
+import { isBandTableHeader, readBandTable } from './bandpowers/plain';
+import { PLIK_LITE_FILE, PLIK_VARIANTS, readPlikLite } from './bandpowers/planck';
+import { isIndex, readCandl, readVariants } from './candl/read';
+import type { DataFormat, DataSource } from './data-format';
+import { baseName, type FileSet, folderOf, headOf, type SourceFile, splitLines, stemOf } from './files';
 
-export type Data = BandPowers | Bao | Experiment;
+const experimentIn =
+  (read: (file: SourceFile, set: FileSet) => Promise<Experiment>): DataFormat['read'] =>
+  async ({ file, set }) =>
+    experimentSet(await read(file, set));
+
+const byName =
+  (pattern: RegExp, name?: string): DataFormat['recognise'] =>
+  ({ file }) =>
+    pattern.test(file.path) ? { name } : undefined;
+
+const plikLite: DataFormat = {
+  id: 'plik-lite',
+  ownsFolder: true,
+  recognise({ file, set }) {
+    if (!PLIK_LITE_FILE.test(file.path)) return undefined;
+    return {
+      name: 'Planck lite',
+      variants: set.files.some(({ path }) => path.includes('low_ell')) ? PLIK_VARIANTS : [],
+    };
+  },
+  read: async ({ file, set, variant }) => bandPowerSet(await readPlikLite(file, set, variant)),
+};
+
+const candl: DataFormat = {
+  id: 'candl',
+  ownsFolder: true,
+  async recognise({ file }) {
+    const { path } = file;
+    if (!isIndex(path))
+      return /\.ya?ml$/i.test(path) && /^\uFEFF?spectra_info\s*:/m.test(await headOf(file, 1 << 18)) ? {} : undefined;
+    const name = baseName(stemOf(path)).replace(/_?index$/i, '') || baseName(folderOf(path).slice(0, -1));
+    return { name, variants: [...(await readVariants(file)).keys()] };
+  },
+  read: async ({ file, set, variant, checkpoint }) => bandPowerSet(await readCandl(file, set, variant, checkpoint)),
+};
+
+const bao: DataFormat = {
+  id: 'bao',
+  ownsFolder: true,
+  recognise: ({ file: { path }, head }) =>
+    BAO_FILE.test(path) && /_over_r[sd]/i.test(head) ? { name: baseName(path).replace(BAO_FILE, '') } : undefined,
+  read: async ({ file, set }) => baoSet(await readBao(file, set)),
+};
+
+const bandTable: DataFormat = {
+  id: 'band-table',
+  ownsFolder: false,
+  recognise: ({ file, head }) =>
+    file.size < 1 << 20 && isBandTableHeader(splitLines(head).slice(0, 40)) ? {} : undefined,
+  read: experimentIn(readBandTable),
+};
+
+/** The first that recognises a file takes it. */
+export const DATA_FORMATS: DataFormat[] = [
+  { id: 'dataset', ownsFolder: true, recognise: byName(/\.dataset$/i), read: experimentIn(readDataset) },
+  { id: 'newdat', ownsFolder: true, recognise: byName(/\.newdat$/i), read: experimentIn(readNewdat) },
+  { id: 'cbi', ownsFolder: true, recognise: byName(/_qb\.dat$/i, 'CBI'), read: experimentIn(readCbi) },
+  plikLite,
+  candl,
+  bao,
+  bandTable,
+];
+
+export function formatOf({ format, path }: DataSource): DataFormat {
+  const found = DATA_FORMATS.find(({ id }) => id === format);
+  if (!found) throw new InputError(`${path}: there is no format “${format}”`);
+  return found;
+}
 
 export async function readData(
   set: FileSet,
-  { format, path }: DataSource,
+  source: DataSource,
   variant: string | undefined,
   checkpoint: Checkpoint,
-): Promise<Data> {
-  const file = set.require(path);
-  await checkpoint('Reading');
-  if (format === 'candl') return readCandl(file, set, variant, checkpoint);
-  if (format === 'plik-lite') return readPlikLite(file, set, variant);
-  return { dataset: readDataset, newdat: readNewdat, cbi: readCbi, 'band-table': readBandTable, bao: readBao }[format](
-    file,
-    set,
-  );
-}
-
-/** Whether some type of spectrum is measured by more than one pair of bands. */
-export const isMultiFrequency = (data: Data): data is BandPowers =>
-  data.kind === 'bandpowers' &&
-  new Set(data.blocks.map(({ name }) => name)).size > new Set(data.blocks.map(({ type }) => type)).size;
-
-export async function readMultiFrequency(
-  set: FileSet,
-  source: DataSource,
-  checkpoint: Checkpoint,
-): Promise<MultiFrequency> {
-  const read = (variant?: string) => readCandl(set.require(source.path), set, variant, checkpoint);
-  const full =
-    source.format === 'candl' ? await read(source.variants.includes('multifreq') ? 'multifreq' : undefined) : undefined;
-  if (!full || !isMultiFrequency(full))
+): Promise<DataSet> {
+  if (variant !== undefined && variant !== 'default' && !source.variants.includes(variant))
     throw new InputError(
-      `${source.path}: a lite likelihood is made from a candl data set with several frequency bands`,
+      `${source.name} has no variant “${variant}”${source.variants.length ? `; it has ${source.variants.join(', ')}` : ''}`,
     );
-  return {
-    full,
-    reconstruction: source.variants.includes('reconstruction') ? await read('reconstruction') : undefined,
-  };
+  await checkpoint('Reading');
+  return formatOf(source).read({ file: set.require(source.path), set, variant, checkpoint });
 }

@@ -1,13 +1,17 @@
 import { fileError, messageOf } from '../errors';
-import { validate } from './text/schema';
-import { z } from './text/zod';
+import { validate } from '../validate';
+import { z } from '../zod';
 
 /** Lists of numbers stay on one line. */
 export const prettyJson = (value: unknown) =>
   `${JSON.stringify(value, null, 2).replace(/\[\n[-+\d.e,\s]*\]/g, (list) => list.replace(/\s/g, '').replaceAll(',', ', '))}\n`;
 
-/** One of our JSON documents, refused if a later release wrote it. */
-export function parseDocument(path: string, text: string, format: string, newest: number): unknown {
+/** Takes a document of one version to the next. */
+export type Migration = (document: unknown, path: string) => unknown;
+
+/** One of our JSON documents, brought to the newest version. It is refused if a later release wrote it. */
+export function parseDocument(path: string, text: string, format: string, migrations: readonly Migration[]): unknown {
+  const newest = migrations.length + 1;
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -24,5 +28,5 @@ export function parseDocument(path: string, text: string, format: string, newest
       path,
       `is of version ${version}, from a later release of normalite; this one reads up to version ${newest}`,
     );
-  return value;
+  return migrations.slice(version - 1).reduce((document, migrate) => migrate(document, path), value);
 }

@@ -1,4 +1,4 @@
-import { fileError } from '../errors';
+import { fileError, InputError } from '../errors';
 import { LIMITS } from '../limits';
 import { assertReadable } from './signatures';
 
@@ -83,6 +83,9 @@ export async function readBytes(file: SourceFile, enough = Infinity): Promise<Ui
   return joinBytes(parts);
 }
 
+export const headOf = async (file: SourceFile, bytes = 1 << 14) =>
+  decode((await readBytes(file, bytes)).subarray(0, bytes));
+
 /** The first lines of a file, as a file. */
 export async function firstLines(file: SourceFile, enough: number): Promise<SourceFile> {
   const bytes = await readBytes(file, enough);
@@ -132,7 +135,10 @@ export class FileSet {
 
   requireBeside(owner: string, name: string): SourceFile {
     const file = this.findBeside(owner, name);
-    if (!file) throw fileError(owner, `needs ${name}, which is missing. Give the whole folder.`);
+    if (!file)
+      throw new InputError(`${owner}: needs ${name}, which is missing. Give the whole folder.`, {
+        missing: baseName(name),
+      });
     return file;
   }
 

@@ -1,29 +1,19 @@
-import type { Parameter } from '../chains/chain';
-import { fileError, messageOf, type Notice } from '../errors';
+import { fileError, messageOf } from '../errors';
 import { namesIn } from '../formula/expression';
 import { resolve } from '../formula/parse';
 import { LIMITS } from '../limits';
-import type { NormalFit } from '../normal/fit';
 import { Mapping } from '../normal/mapping';
-import type { Verdict } from '../normal/verdict';
+import type { SavedFit } from '../normal/saved-fit';
 import { fromRows, toRows } from '../numerics/matrix';
+import { Provenance, UNKNOWN, withNotices } from '../provenance/provenance';
+import { validate } from '../validate';
+import { z } from '../zod';
 import { parseDocument, prettyJson } from './documents';
 import { readText, type SourceFile } from './files';
+import { migratedNotice } from './provenance-line';
 import { positiveFactor, symmetrised } from './text/matrices';
-import { validate } from './text/schema';
-import { z } from './text/zod';
 
-/** A fit as it is stored and passed on. */
-export interface SavedFit {
-  kind: 'fit';
-  name: string;
-  fit: NormalFit;
-  verdict: Verdict;
-  /** Warnings about the chain that was fitted, such as that it is simulated. */
-  notices: Notice[];
-}
-
-const FIT_VERSION = 1;
+const FIT_VERSION = 2;
 
 const DENSITY_NOTE =
   'mean and covariance describe a Gaussian in the normal parameters, before any cut. The density in the original parameters is that Gaussian ' +
@@ -41,16 +31,16 @@ const StoredParameter = z.object({
   derived: z.boolean(),
   lower: bound(-Infinity),
   upper: bound(Infinity),
+  periodic: z.boolean().optional(),
   prior: z.object({ mean: z.number(), sd: z.number().positive() }).optional(),
   quantity: z.object({ id: z.string(), scale: z.number().positive() }).optional(),
 });
 const Definitions = z.array(z.tuple([z.string(), z.string()])).max(10 * LIMITS.fitParameters);
-const StoredNotices = z.array(z.object({ level: z.enum(['info', 'warning']), text: z.string() }));
 
 const StoredFit = z.object({
   name: z.string(),
-  verdict: z.object({ good: z.boolean(), sentence: z.string() }),
-  notices: StoredNotices,
+  verdict: z.object({ good: z.boolean(), sentence: z.string(), stamp: z.string().optional() }),
+  provenance: Provenance,
   method: z.enum(['pairwise', 'cut-gaussian', 'published']),
   map: z.string(),
   parameters: z.array(StoredParameter).min(1).max(LIMITS.fitParameters),
@@ -64,42 +54,47 @@ const StoredFit = z.object({
   kept: z.number().positive().max(1),
 });
 
-export function fitJson({ name, fit, verdict, notices }: SavedFit): string {
+const FirstVersion = z.looseObject({
+  notices: z.array(z.object({ level: z.enum(['info', 'warning']), text: z.string() })),
+});
+
+/** Version 1 kept the chain's warnings, and nothing else of where it came from. */
+function fromFirstVersion(document: unknown, path: string) {
+  const { notices, ...rest } = validate(FirstVersion, document, path);
+  return { ...rest, provenance: withNotices(UNKNOWN, notices.map(migratedNotice)) };
+}
+
+export function fitJson({ name, fit, verdict, provenance }: SavedFit): string {
   const { kind, parameters, normal, forward, inverse, derived, centre } = fit.map;
-  const stored = ({ name: own, label, derived: isDerived, lower, upper, prior, quantity }: Parameter) => ({
-    name: own,
-    label,
-    derived: isDerived,
-    lower,
-    upper,
-    prior,
-    quantity,
-  });
   return prettyJson({
     format: 'normalite-fit',
     version: FIT_VERSION,
     name,
     verdict,
-    notices,
     density: DENSITY_NOTE,
     method: fit.method,
     map: kind,
-    parameters: parameters.map(stored),
+    parameters,
     normal,
     forward,
     inverse,
-    derived: derived.map(stored),
+    derived,
     centre,
     mean: [...fit.mean],
     covariance: toRows(fit.covariance),
     kept: fit.kept,
+    provenance,
   });
 }
 
 export async function readFit(file: SourceFile): Promise<SavedFit> {
   const { path } = file;
-  const stored = validate(StoredFit, parseDocument(path, await readText(file), 'normalite-fit', FIT_VERSION), path);
-  const { name, verdict, notices, method, map: kind, mean, covariance: rows, kept, ...rest } = stored;
+  const stored = validate(
+    StoredFit,
+    parseDocument(path, await readText(file), 'normalite-fit', [fromFirstVersion]),
+    path,
+  );
+  const { name, verdict, provenance, method, map: kind, mean, covariance: rows, kept, ...rest } = stored;
   const size = rest.parameters.length;
   if ([rest.normal, rest.centre, mean, rows, ...rows].some(({ length }) => length !== size))
     throw fileError(path, `normal, centre, mean and covariance must all be of size ${size}`);
@@ -122,5 +117,5 @@ export async function readFit(file: SourceFile): Promise<SavedFit> {
   } catch (error) {
     throw fileError(path, `its formulas are faulty: ${messageOf(error)}`);
   }
-  return { kind: 'fit', name, verdict, notices, fit: { map, mean: Float64Array.from(mean), covariance, kept, method } };
+  return { name, verdict, provenance, fit: { map, mean: Float64Array.from(mean), covariance, kept, method } };
 }

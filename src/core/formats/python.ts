@@ -5,7 +5,9 @@ import { toNumpy } from '../formula/print';
 import { gaussianPrior, penaltyOf } from '../likelihoods/prior';
 import { minusLogDensity } from '../normal/fit';
 import { Mapping } from '../normal/mapping';
-import type { SavedFit } from './fit-file';
+import type { SavedFit } from '../normal/saved-fit';
+import { warningsAmong } from '../notices/notice';
+import { provenanceText } from '../provenance/describe';
 
 const RESERVED = new Set(
   'False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield np float log_density'.split(
@@ -40,7 +42,7 @@ _ndtri = np.vectorize(lambda p: NormalDist().inv_cdf(p) if 0 < p < 1 else np.nan
 `;
 
 /** A stand-alone NumPy module with the fit's density, and a function that Cobaya takes as an external likelihood. */
-export function fitPython({ name, fit, verdict, notices }: SavedFit): string {
+export function fitPython({ name, fit, verdict, provenance }: SavedFit): string {
   const mapping = new Mapping(fit.map);
   const identifiers = identifiersFor(mapping.names);
   const identifierOf = (own: string) => identifiers[mapping.names.indexOf(own)];
@@ -54,7 +56,8 @@ export function fitPython({ name, fit, verdict, notices }: SavedFit): string {
   const comments = [
     `Normal fit of ${name}, made by normalite.`,
     verdict.sentence,
-    ...notices.map(({ text }) => text),
+    ...provenanceText(provenance),
+    ...warningsAmong(provenance.notices).map(({ text }) => text),
     ...mapping.names.flatMap((own, k) => (own === identifiers[k] ? [] : `${identifiers[k]} is ${own}`)),
     held.length
       ? `Gaussian priors that the fit holds: ${held.map(({ names }) => names[0]).join(', ')}.`

@@ -1,6 +1,6 @@
-import { type FreeParameter, free } from '../cosmology/models';
 import { namesIn } from '../formula/expression';
-import type { NuisanceHint } from './band-powers';
+import { type FreeParameter, free } from '../theory/model';
+import type { NuisanceHint } from './likelihood';
 import { type Prior, priorOn } from './prior';
 
 /** Every name that the model or the priors read, other than `known`, starting from its prior's centre. */

@@ -1,27 +1,35 @@
 import type { Parameter } from '../chains/chain';
-import { InputError, info, type Notice, warning } from '../errors';
+import { InputError } from '../errors';
 import { variable } from '../formula/expression';
 import { parse } from '../formula/parse';
+import type { Notice } from '../notices/notice';
+import { notice } from '../notices/notice';
 import { range, submatrix } from '../numerics/matrix';
+import { z } from '../zod';
 import { describePrior, gaussianPrior, type Prior } from './prior';
 
-/** What the user has said about priors. */
-export interface PriorSettings {
-  /** By name or formula. A Gaussian replaces any that the data put on the same quantity; a width of 0 fixes it; null removes it. */
-  gaussians?: Record<string, { mean: number; sd: number } | null>;
-  /** These only narrow a range. */
-  bounds?: Record<string, { lower?: number | null; upper?: number | null }>;
-}
+const edge = z.number().nullish();
+export const Bounds = z.strictObject({ lower: edge, upper: edge });
 
-export function narrowed<T extends Parameter>(own: T, { bounds = {} }: PriorSettings): T {
-  const { lower, upper } = Object.hasOwn(bounds, own.name) ? bounds[own.name] : { lower: null, upper: null };
-  const result = {
-    ...own,
-    lower: Math.max(own.lower, lower ?? -Infinity),
-    upper: Math.min(own.upper, upper ?? Infinity),
-  };
-  if (!(result.lower < result.upper)) throw new InputError(`The bounds on ${own.name} leave no range`);
-  return result;
+/** By name or formula. A Gaussian replaces any that the data put on the same quantity; a width of 0 fixes it; null removes it. */
+export const Gaussians = z.record(
+  z.string(),
+  z.strictObject({ mean: z.number(), sd: z.number().nonnegative() }).nullable(),
+);
+
+/** What the user has said about priors. Bounds only narrow a range. */
+export const PriorSettings = z.strictObject({
+  gaussians: Gaussians.optional(),
+  bounds: z.record(z.string(), Bounds).optional(),
+});
+export type PriorSettings = z.output<typeof PriorSettings>;
+
+export function narrowed<T extends Parameter>(parameter: T, { bounds = {} }: PriorSettings): T {
+  const given = Object.hasOwn(bounds, parameter.name) ? bounds[parameter.name] : {};
+  const lower = Math.max(parameter.lower, given.lower ?? -Infinity);
+  const upper = Math.min(parameter.upper, given.upper ?? Infinity);
+  if (!(lower < upper)) throw new InputError(`The bounds on ${parameter.name} leave no range`);
+  return { ...parameter, lower, upper };
 }
 
 /** Marginalises a prior over one of its quantities. */
@@ -47,10 +55,8 @@ export function withUserPriors(
   return Object.entries(gaussians ?? {}).reduce(
     (result, [text, gaussian]) => {
       const others = result.flatMap((prior) => without(prior, text));
-      if (!gaussian) return others;
-      if (!(gaussian.sd >= 0 && Number.isFinite(gaussian.mean + gaussian.sd)))
-        throw new InputError(`The prior on ${text} needs a mean and a width that is not negative`);
       const quantity = known.includes(text) ? variable(text) : parse(text, known);
+      if (!gaussian) return others;
       if (gaussian.sd === 0 && quantity.kind !== 'name')
         throw new InputError(`The prior on ${text} needs a width: only a sampled parameter can be fixed`);
       return [...others, gaussianPrior(text, quantity, gaussian.mean, gaussian.sd)];
@@ -66,14 +72,8 @@ export function mergePriors(priors: readonly Prior[], notices: Notice[]): Prior[
     const key = prior.names.join(', ');
     const known = merged.get(key);
     if (!known) merged.set(key, prior);
-    else if (describePrior(known) === describePrior(prior))
-      notices.push(info(`The prior on ${key} comes with several data sets, and counts once.`));
-    else
-      notices.push(
-        warning(
-          `The data sets disagree on a prior: ${describePrior(known)} is used, and ${describePrior(prior)} is not.`,
-        ),
-      );
+    else if (describePrior(known) === describePrior(prior)) notices.push(notice('shared-prior', { names: key }));
+    else notices.push(notice('priors-disagree', { used: describePrior(known), unused: describePrior(prior) }));
   }
   return [...merged.values()];
 }

@@ -1,7 +1,7 @@
 import { call, constant, type Expression, namesIn, substitute, total } from '../formula/expression';
 import { formula } from '../formula/parse';
 import { SmoothFunction } from '../formula/smooth-function';
-import type { Step } from '../likelihoods/band-powers';
+import type { Step } from '../likelihoods/bandpowers/band-powers';
 import { type Prior, penaltyOf } from '../likelihoods/prior';
 import { inverseFromFactor, tryCholesky } from '../numerics/cholesky';
 import { diagonal, type Matrix, submatrix, transpose, zeros } from '../numerics/matrix';

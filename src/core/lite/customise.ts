@@ -1,33 +1,13 @@
 import { InputError } from '../errors';
 import { constant, namesIn, substitute } from '../formula/expression';
 import { parse } from '../formula/parse';
-import { type BandPowers, binsOf, ELL, type Step, selectBins } from '../likelihoods/band-powers';
-import { type PriorSettings, withUserPriors } from '../likelihoods/prior-settings';
-import { applyHints } from '../likelihoods/selection';
-import { parametersOf, termsOf } from '../likelihoods/terms';
+import { type BandPowers, binsOf, ELL, type Step, selectBins } from '../likelihoods/bandpowers/band-powers';
+import { applyCuts } from '../likelihoods/bandpowers/selection';
+import { parametersOf, termsOf } from '../likelihoods/bandpowers/terms';
+import { withUserPriors } from '../likelihoods/prior-settings';
+import { cosmologicalNames } from '../theory/lcdm';
 import type { MultiFrequency } from './problem';
-
-/** D_ℓ in μK², as a formula of `ell`, the two bands' frequencies `nu1` and `nu2` in GHz, and new parameters. */
-export interface TypedForeground {
-  formula: string;
-  /** The types of spectrum that it adds to. */
-  types: string[];
-}
-
-/** What the user has changed about a multi-frequency data set. */
-export interface LiteSettings {
-  /** candl's selection hints. */
-  hints?: string[];
-  /** Frequency bands, types of spectrum, and the labels of foregrounds, that are switched off. */
-  bandsOff?: string[];
-  typesOff?: string[];
-  foregroundsOff?: string[];
-  ellRange?: { lower?: number | null; upper?: number | null };
-  priors?: PriorSettings['gaussians'];
-  foregrounds?: TypedForeground[];
-  /** Start from the full variant, even if there is one made for reconstruction. */
-  fromFull?: boolean;
-}
+import { LiteSettings, TypedForeground } from './settings';
 
 /** The mean effective frequency of a band over the kinds of source, or else the number in its name. */
 function frequencyOf({ frequencies = {}, name }: BandPowers, band: string): number {
@@ -48,18 +28,45 @@ function typedStep(set: BandPowers, { formula: text, types }: TypedForeground): 
   return { label: text, kind: 'add', components: new Map(entries) };
 }
 
+const parametersIn = ({ blocks, steps, priors }: BandPowers) => [
+  ...parametersOf(termsOf({ blocks, steps: steps.filter(({ kind }) => kind !== 'slope') })),
+  ...namesIn(...priors.flatMap(({ quantities }) => quantities)),
+];
+
+const typedParameters = (foregrounds: readonly TypedForeground[]) =>
+  namesIn(...foregrounds.map(({ formula }) => parse(formula))).filter((name) => ![ELL, 'nu1', 'nu2'].includes(name));
+
+const namesInPrior = (text: string, known: readonly string[]) => (known.includes(text) ? [text] : namesIn(parse(text)));
+
+/** A name that matches nothing would change nothing, and pass for a test that the result had survived. */
+function assertKnown(set: BandPowers, settings: LiteSettings): void {
+  const { bandsOff = [], typesOff = [], foregroundsOff = [], foregrounds = [], priors = {} } = settings;
+  const parameters = [...parametersIn(set), ...typedParameters(foregrounds)];
+  const checks: [what: string, given: string[], known: string[]][] = [
+    ['band', bandsOff, set.blocks.flatMap(({ bands }) => bands)],
+    ['spectrum', [...typesOff, ...foregrounds.flatMap(({ types }) => types)], set.blocks.map(({ type }) => type)],
+    ['foreground', foregroundsOff, set.steps.map(({ label }) => label)],
+    [
+      'parameter',
+      Object.keys(priors)
+        .flatMap((text) => namesInPrior(text, parameters))
+        .filter((name) => !cosmologicalNames().includes(name)),
+      parameters,
+    ],
+  ];
+  for (const [what, given, known] of checks) {
+    const stray = given.find((name) => !known.includes(name));
+    if (stray !== undefined)
+      throw new InputError(
+        `The reconstruction of ${set.name} has no ${what} “${stray}”. It has ${[...new Set(known)].join(', ')}.`,
+      );
+  }
+}
+
 function customiseSet(whole: BandPowers, settings: LiteSettings): BandPowers {
-  const {
-    hints = [],
-    bandsOff = [],
-    typesOff = [],
-    foregroundsOff = [],
-    ellRange,
-    priors,
-    foregrounds = [],
-  } = settings;
-  const hinted = applyHints(whole, hints);
-  const keep = binsOf(hinted).map(
+  const { cuts = [], bandsOff = [], typesOff = [], foregroundsOff = [], ellRange, priors, foregrounds = [] } = settings;
+  const selected = applyCuts(whole, cuts);
+  const keep = binsOf(selected).map(
     ({ block: { type, bands }, ell }) =>
       !typesOff.includes(type) &&
       !bands.some((band) => bandsOff.includes(band)) &&
@@ -67,7 +74,7 @@ function customiseSet(whole: BandPowers, settings: LiteSettings): BandPowers {
       ell <= (ellRange?.upper ?? Infinity),
   );
   if (!keep.includes(true)) throw new InputError(`The cuts leave no band power of ${whole.name}`);
-  const set = selectBins(hinted, keep);
+  const set = selectBins(selected, keep);
 
   const remaining = set.steps.filter(({ label }) => !foregroundsOff.includes(label));
   const amplitudes = remaining.flatMap((step) =>
@@ -86,19 +93,17 @@ function customiseSet(whole: BandPowers, settings: LiteSettings): BandPowers {
     ...foregrounds.map((own) => typedStep(set, own)),
   );
 
-  const before = [
-    ...parametersOf(termsOf({ blocks: whole.blocks, steps: whole.steps.filter(({ kind }) => kind !== 'slope') })),
-    ...namesIn(...whole.priors.flatMap(({ quantities }) => quantities)),
-  ];
-  const added = namesIn(...foregrounds.map(({ formula }) => parse(formula))).filter(
-    (name) => ![ELL, 'nu1', 'nu2', ...before].includes(name),
-  );
+  const before = parametersIn(whole);
+  const added = typedParameters(foregrounds).filter((name) => !before.includes(name));
+  const known = [...before, ...added, ...cosmologicalNames()];
   // The two variants name their calibrations differently, so each takes the priors that concern it.
-  const own = Object.entries(priors ?? {}).filter(([name]) => before.includes(name) || added.includes(name));
+  const concerning = Object.entries(priors ?? {}).filter(([text]) =>
+    namesInPrior(text, known).every((name) => known.includes(name)),
+  );
   return {
     ...set,
     steps,
-    priors: withUserPriors(set.priors, Object.fromEntries(own), [...before, ...added]),
+    priors: withUserPriors(set.priors, Object.fromEntries(concerning), known),
     hints: new Map([
       ...added.map((name) => [name, { start: 1, step: 1 }] as const).filter(([name]) => !priors?.[name]),
       ...set.hints,
@@ -107,6 +112,7 @@ function customiseSet(whole: BandPowers, settings: LiteSettings): BandPowers {
 }
 
 export function customise({ full, reconstruction }: MultiFrequency, settings: LiteSettings): MultiFrequency {
+  assertKnown(settings.fromFull ? full : (reconstruction ?? full), settings);
   return {
     full: customiseSet(full, settings),
     reconstruction: reconstruction && !settings.fromFull ? customiseSet(reconstruction, settings) : undefined,

@@ -1,7 +1,8 @@
-import { SPECTRUM_TYPES, type SpectrumType } from '../cosmology/emulator';
 import { InputError } from '../errors';
-import type { BandPowers } from '../likelihoods/band-powers';
+import type { BandPowers } from '../likelihoods/bandpowers/band-powers';
 import { sum } from '../numerics/matrix';
+import type { SpectrumType } from '../theory/theory';
+import { SPECTRUM_TYPES } from '../theory/theory';
 
 /** The design matrix A, which has a single 1 in each row. */
 export interface Design {

@@ -1,7 +1,7 @@
 // The older way to a lite likelihood: Dunkley et al. (2013), JCAP 07, 025.
 import { type Gaussian, gaussianOf } from '../chains/moments';
-import { expansionAt, quadraticNoise } from '../likelihoods/expansion';
-import { type NoiseModel, noiseModel } from '../likelihoods/noise';
+import { expansionAt, quadraticNoise } from '../likelihoods/bandpowers/expansion';
+import { type NoiseModel, noiseModel } from '../likelihoods/bandpowers/noise';
 import { cholesky, colour, inverse, inverseFromFactor, solve } from '../numerics/cholesky';
 import { deviations, dot, type Matrix, range, row, submatrix, sum, vector, zeros } from '../numerics/matrix';
 import { Random } from '../numerics/random';

@@ -1,20 +1,20 @@
-import { SPECTRUM_TYPES } from '../cosmology/emulator';
-import { MODELS } from '../cosmology/models';
 import { constant, namesIn, variable } from '../formula/expression';
 import { formula } from '../formula/parse';
-import { type BandPowers, type Block, effectiveMultipoles } from '../likelihoods/band-powers';
+import { type BandPowers, type Block, effectiveMultipoles } from '../likelihoods/bandpowers/band-powers';
 import type { Prior } from '../likelihoods/prior';
 import { inverse } from '../numerics/cholesky';
 import { deviations, type Matrix, range, row, submatrix, zeros } from '../numerics/matrix';
 import { multiply, symmetricProduct } from '../numerics/products';
+import { cosmologicalNames } from '../theory/lcdm';
+import { SPECTRUM_TYPES } from '../theory/theory';
 import type { AbsoluteCalibration } from './calibration';
 import type { Design } from './design';
 import type { LiteProblem } from './problem';
 import type { Reconstruction } from './reconstruct';
+import { CalibrationCentre } from './settings';
 
-const { free, derived } = MODELS['lcdm+neff+alens'];
 /** Priors on these pass to the lite likelihood. All others are marginalised with the foregrounds. */
-const COSMOLOGICAL = new Set([...free, ...derived].map(({ name }) => name));
+const COSMOLOGICAL = new Set(cosmologicalNames());
 
 export interface Coadd {
   /** M = (AᵀC⁻¹A)⁻¹AᵀC⁻¹. */
@@ -65,11 +65,6 @@ export function liteNames({ names, exponents }: AbsoluteCalibration): string[] {
   return new Set(renamed).size === names.length ? renamed : names;
 }
 
-/** Where the lite likelihood centres its prior on the absolute calibration: on the fitted value, or on 1 as the paper does. */
-export type CalibrationCentre = 'fitted' | 'unity';
-
-export const USUAL_CENTRE: CalibrationCentre = 'fitted';
-
 /** The lite likelihood: the CMB-only band powers, with aberration and the absolute calibration as its only steps. */
 export function liteLikelihood(
   full: BandPowers,
@@ -98,6 +93,7 @@ export function liteLikelihood(
   return {
     kind: 'bandpowers',
     name: `${full.name} (lite)`,
+    survey: full.survey,
     blocks,
     steps: [
       ...full.steps.filter((step) => step.kind === 'slope' && step.coefficient.kind === 'number'),

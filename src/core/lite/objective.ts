@@ -1,6 +1,6 @@
 import { addSymmetric, SmoothFunction } from '../formula/smooth-function';
-import { BinnedModel } from '../likelihoods/binned-model';
-import type { BandFit, NoiseModel } from '../likelihoods/noise';
+import { BinnedModel } from '../likelihoods/bandpowers/binned-model';
+import type { BandFit, NoiseModel } from '../likelihoods/bandpowers/noise';
 import { apply, type Matrix, row, transpose, vector, zeros } from '../numerics/matrix';
 import type { Evaluation } from '../numerics/newton';
 import { congruence } from '../numerics/products';

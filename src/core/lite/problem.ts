@@ -1,13 +1,15 @@
-import type { Spectra } from '../cosmology/emulator';
-import type { FreeParameter } from '../cosmology/models';
-import { InputError, info, type Notice } from '../errors';
+import { InputError } from '../errors';
 import { type Expression, namesIn, total } from '../formula/expression';
-import type { BandPowers } from '../likelihoods/band-powers';
-import { BinnedModel } from '../likelihoods/binned-model';
-import type { Noise } from '../likelihoods/noise';
+import type { BandPowers } from '../likelihoods/bandpowers/band-powers';
+import { BinnedModel } from '../likelihoods/bandpowers/binned-model';
+import type { Noise } from '../likelihoods/bandpowers/noise';
+import { binSpectra, parametersOf, substituteTerms, type Term, termsOf } from '../likelihoods/bandpowers/terms';
 import { nuisanceParameters } from '../likelihoods/nuisance';
 import { penaltyOf, pinnedBy, priorOn, substitutePriors } from '../likelihoods/prior';
-import { binSpectra, parametersOf, substituteTerms, type Term, termsOf } from '../likelihoods/terms';
+import type { Notice } from '../notices/notice';
+import { notice } from '../notices/notice';
+import type { FreeParameter } from '../theory/model';
+import type { Spectra } from '../theory/theory';
 import { type AbsoluteCalibration, absoluteCalibration, relativeSteps } from './calibration';
 import { type Design, designOf } from './design';
 
@@ -51,7 +53,7 @@ function withLensingCovariance(set: BandPowers, fiducial: Fiducial, notices: Not
     const [shifted, plain] = [prior.sd, 0].map((value) => model.predict(Float64Array.of(value), powers));
     const s = shifted.map((value, i) => value - plain[i]);
     for (let i = 0, p = 0; i < s.length; i++) for (let j = 0; j < s.length; j++) data[p++] += s[i] * s[j];
-    notices.push(info(`${step.label} is moved into the covariance, at ${name} = ${prior.sd}, for ${fiducial.name}.`));
+    notices.push(notice('lensing-covariance', { step: step.label, name, width: prior.sd, fiducial: fiducial.name }));
   }
   return { ...set.noise, covariance: { ...set.noise.covariance, data } };
 }
@@ -65,7 +67,7 @@ export function liteProblem(data: MultiFrequency, fiducial?: Fiducial): LiteProb
   if (set.noise.offsets || set.blocks.some(({ signals }) => signals.length !== 1))
     throw new InputError(`${set.name} is not a multi-frequency data set`);
   const notices = [...set.notices];
-  if (data.reconstruction) notices.push(info('The data set’s own reconstruction variant is used.'));
+  if (data.reconstruction) notices.push(notice('reconstruction-variant'));
   const noise = fiducial && needsFiducial(data) ? withLensingCovariance(set, fiducial, notices) : set.noise;
   const steps = relativeSteps(
     set.steps.filter(({ kind }) => kind !== 'slope'),
@@ -85,3 +87,7 @@ export function liteProblem(data: MultiFrequency, fiducial?: Fiducial): LiteProb
     notices,
   };
 }
+
+/** Whether some type of spectrum is measured by more than one pair of bands. */
+export const isMultiFrequency = ({ blocks }: BandPowers) =>
+  new Set(blocks.map(({ name }) => name)).size > new Set(blocks.map(({ type }) => type)).size;

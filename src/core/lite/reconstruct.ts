@@ -1,7 +1,7 @@
 import { InputError } from '../errors';
 import type { Checkpoint } from '../job';
-import { expansionAt, quadraticNoise } from '../likelihoods/expansion';
-import { covarianceAt, FixedCovariance, noiseModel } from '../likelihoods/noise';
+import { expansionAt, quadraticNoise } from '../likelihoods/bandpowers/expansion';
+import { covarianceAt, FixedCovariance, noiseModel } from '../likelihoods/bandpowers/noise';
 import { inverse, NotPositiveDefinite } from '../numerics/cholesky';
 import { apply, at, deviations, type Matrix, range, submatrix } from '../numerics/matrix';
 import { minimise } from '../numerics/newton';

@@ -1,10 +1,9 @@
 import type { Parameter } from '../chains/chain';
-import type { ModelId } from '../cosmology/models';
-import type { Notice } from '../errors';
+import type { Notice } from '../notices/notice';
 import type { Matrix } from '../numerics/matrix';
 import type { GibbsComparison } from './gibbs';
-import type { CalibrationCentre } from './likelihood';
 import type { Reconstruction } from './reconstruct';
+import { CalibrationCentre } from './settings';
 
 /** A reconstruction, as plain data for tables and figures. */
 export interface LiteReport {
@@ -28,7 +27,8 @@ export interface LiteReport {
 
 /** Lite against multi-frequency, for one model. */
 export interface Agreement {
-  model: ModelId;
+  model: string;
+  title: string;
   parameters: Parameter[];
   /** Of the best fit, in the multi-frequency σ. */
   shifts: number[];

@@ -1,24 +1,15 @@
 import type { ChainTable, Parameter } from '../chains/chain';
 import { keyOf } from '../chains/quantities';
-import { MODELS, type Model } from '../cosmology/models';
-import type { Theory } from '../cosmology/theory';
 import { insideAll } from '../formula/cut';
 import { Program } from '../formula/program';
 import { vector } from '../numerics/matrix';
+import type { Theory, Values } from '../theory/theory';
 
 const find = (parameters: readonly Parameter[], wanted: Pick<Parameter, 'name' | 'quantity'>) =>
   parameters.findIndex((own) => keyOf(own) === keyOf(wanted));
 
-/** The richest model all of whose parameters these are, H0 standing in for θ*. A parameter that no model varies rules it out. */
-export function modelOf(parameters: readonly Parameter[]): Model | undefined {
-  if (parameters.some((own) => ['mnu', 'omegak', 'w', 'wa'].includes(keyOf(own)))) return undefined;
-  const has = (own: Parameter) =>
-    find(parameters, own) >= 0 || (own.name === 'thetastar' && find(parameters, { name: 'H0' }) >= 0);
-  return Object.values(MODELS).findLast(({ free }) => free.every(has));
-}
-
 /** Adds the model's derived parameters that the table lacks. They are NaN in rows beyond the emulator's range. */
-export function withEmulated(table: ChainTable, theory: Theory): ChainTable {
+export function withEmulated(table: ChainTable, theory: Theory, held: Values): ChainTable {
   const { free, derived } = theory.model;
   const rows = table.weights.length;
   const columnOf = (wanted: Pick<Parameter, 'name' | 'quantity'>) => {
@@ -27,14 +18,15 @@ export function withEmulated(table: ChainTable, theory: Theory): ChainTable {
     return table.columns[index]?.map((value) => value * factor);
   };
   const names = free.map(({ name }) => name);
-  const columns: Float64Array[] = free.map((own) => columnOf(own) ?? vector(rows, () => own.start));
-  const angle = free.findIndex((own) => find(table.parameters, own) < 0);
+  const columns: Float64Array[] = free.map((own) => columnOf(own) ?? vector(rows, () => held[own.name] ?? own.start));
+  const angle = free.findIndex((own) => find(table.parameters, own) < 0 && !(own.name in held));
   if (angle >= 0) columns[angle] = theory.anglesFor(columnOf({ name: 'H0' }), columns);
   const added = derived.filter(
     (own) => find(table.parameters, own) < 0 && !table.parameters.some(({ name }) => name === own.name),
   );
+  const prediction = theory.bind([]);
   const [inside, ...values] = new Program(
-    [insideAll(theory.box), ...added.map(({ name }) => theory.quantity(name))],
+    [insideAll(theory.range), ...added.map(({ name }) => prediction.quantity(name))],
     names,
   ).evaluateColumns(columns, rows);
   return {

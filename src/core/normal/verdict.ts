@@ -5,6 +5,8 @@ export interface Verdict {
   /** A fit that is not good says so in every export. */
   good: boolean;
   sentence: string;
+  /** The verdict in a few words, if it is not good. */
+  stamp?: string;
 }
 
 /** Whether the curve falls, between two peaks, below half of the lower one. Peaks under a tenth of the highest do not count. */
@@ -42,22 +44,25 @@ export function verdictOf({
 }: Evidence): Verdict {
   const figures = `the largest panel distance is ${distance.toFixed(3)}, where noise alone gives about ${noise.toFixed(3)}`;
   const poor = panels.filter((panel) => panel.poor).sort((a, b) => b.distance - a.distance);
-  const fail = (sentence: string) => ({ good: false, sentence });
+  const fail = (stamp: string, why: string) => ({ good: false, stamp, sentence: `${stamp}: ${why}` });
   if (bimodal.length && effectiveSize >= 50)
     return fail(
-      `Poor fit: the chain has two modes in ${bimodal.slice(0, 3).join(', ')}, and one Gaussian cannot describe them.`,
+      'Poor fit',
+      `the chain has two modes in ${bimodal.slice(0, 3).join(', ')}, and one Gaussian cannot describe them.`,
     );
   if (effectiveSize < Math.max(50, 10 * parameters)) {
     return fail(
-      `Unreliable fit: ${count(Math.round(effectiveSize), 'effective sample')} are too few to fit ${count(parameters, 'parameter')}.`,
+      'Unreliable fit',
+      `${count(Math.round(effectiveSize), 'effective sample')} are too few to fit ${count(parameters, 'parameter')}.`,
     );
   }
   if (poor.length) {
     const [{ x, y }] = poor;
     return fail(
-      `Poor fit in ${poor.length} of ${count(panels.length, 'panel')}, worst for ${x === y ? x : `${x} and ${y}`}: ${figures}.${automatic ? '' : ' Try the automatic map.'}`,
+      `Poor fit in ${poor.length} of ${count(panels.length, 'panel')}, worst for ${x === y ? x : `${x} and ${y}`}`,
+      `${figures}.${automatic ? '' : ' Try the automatic map.'}`,
     );
   }
-  if (unconverged) return fail(`Unreliable fit: it follows the chain, but the chain has not converged.`);
+  if (unconverged) return fail('Unreliable fit', `it follows the chain, but the chain has not converged.`);
   return { good: true, sentence: `Good fit: ${figures}.` };
 }

@@ -9,6 +9,7 @@ import { quoteLimit } from '../../../src/core/figures/quoting';
 import { constraintsTable } from '../../../src/core/figures/tables';
 import { weightInside } from '../../../src/core/normal/panel-distance';
 import { extent, sum } from '../../../src/core/numerics/matrix';
+import { UNKNOWN } from '../../../src/core/provenance/provenance';
 import { quiet, simulated } from '../../support/core.js';
 
 const TURN = 2 * Math.PI;
@@ -37,7 +38,9 @@ function analysed(kind, strength, rows, seed, settings = {}) {
     describe,
   });
   const table = { ...given, columns: [0, 1].map((k) => given.column(k)) };
-  return new Analysis(prepare({ name: kind, table, burnIn: noBurnIn(''), notices: [] }, settings).chain);
+  return new Analysis(
+    prepare({ name: kind, table, burnIn: noBurnIn(''), notices: [], provenance: UNKNOWN }, settings).chain,
+  );
 }
 
 function shareIn({ chain }, isInside) {

@@ -7,6 +7,7 @@ import { diagnosticsOf } from '../../../src/core/chains/diagnostics';
 import { noBurnIn, prepare } from '../../../src/core/chains/run';
 import { concatenate, range } from '../../../src/core/numerics/matrix';
 import { Random } from '../../../src/core/numerics/random';
+import { UNKNOWN } from '../../../src/core/provenance/provenance';
 import { quiet, read } from '../../support/core.js';
 import { CHAINS } from '../../support/small-files.js';
 
@@ -25,7 +26,9 @@ function chains(lengths, parameters, change = (value) => value, settings = {}) {
     lengths,
     sampler: 'mcmc',
   };
-  return new Analysis(prepare({ name: 'run', table, burnIn: noBurnIn(''), notices: [] }, settings).chain);
+  return new Analysis(
+    prepare({ name: 'run', table, burnIn: noBurnIn(''), notices: [], provenance: UNKNOWN }, settings).chain,
+  );
 }
 
 const verdict = (...recipe) => convergenceOf(chains(...recipe), quiet);

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { exploreFigure } from '../../../src/core/analyses/views';
 import { STANDARD_LEVELS } from '../../../src/core/chains/contours';
 import { sceneOf } from '../../../src/core/figures/figure';
 import { meanAndError, quoteLimit } from '../../../src/core/figures/quoting';
@@ -29,15 +28,9 @@ test('a title quotes the limit as the table does', async () => {
 describe('hostile names stay text', () => {
   test('in SVG', async () => {
     const densities = await analysis.densities(HOSTILE, STANDARD_LEVELS, quiet);
-    const runs = HOSTILE.map((name) => ({
-      item: { name, colour: 0, filled: true, dash: 'solid' },
-      densities,
-      notices: [],
-    }));
-    const svg = toSvg(
-      await sceneOf(exploreFigure({ layout: 'triangle', titles: true, axes: {} }, HOSTILE, runs), 'light'),
-      'two',
-    );
+    const layers = HOSTILE.map((name) => ({ name, colour: 0, filled: true, dash: 'solid', densities }));
+    const figure = { kind: 'posteriors', layout: 'triangle', titles: true, keys: HOSTILE, layers, sources: HOSTILE };
+    const svg = toSvg(await sceneOf(figure, 'light'), 'two');
     expect(svg).not.toMatch(/<script|javascript:|<a\b/);
     expect(svg).toContain('&#60;script&#62;');
   });

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { bandPowersIn } from '../../../src/core/analyses/combining';
-import { logLike } from '../../../src/core/likelihoods/log-like';
+import { logLike } from '../../../src/core/likelihoods/bandpowers/log-like';
 import { read } from '../../support/core.js';
 import { BAND_POWERS, CANDL } from '../../support/small-files.js';
 
 const FLAT = { TT: new Float64Array(100).fill(1000) };
-const chi2Of = async (files) => logLike(bandPowersIn(await read(files), false), FLAT, {}).chi2;
+const chi2Of = async (files) => logLike((await read(files)).data.bandPowers, FLAT, {}).chi2;
 const resaved = (files, change) =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [path, change(text)]));
 

@@ -1,7 +1,7 @@
 // candl's own rules for a description, each against a second description that must mean the same.
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { logLike } from '../../../src/core/likelihoods/log-like';
+import { logLike } from '../../../src/core/likelihoods/bandpowers/log-like';
 import { read } from '../../support/core.js';
 import { table } from '../../support/small-files.js';
 
@@ -34,7 +34,7 @@ async function likelihood(description, files = {}) {
       ...description,
     }),
   });
-  return logLike(data, { TT: new Float64Array(2).fill(1000) }, VALUES);
+  return logLike(data.bandPowers, { TT: new Float64Array(2).fill(1000) }, VALUES);
 }
 
 const modelOf = async (modules, rest = {}, files = {}) => [

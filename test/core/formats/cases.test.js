@@ -7,8 +7,7 @@ import { diagnosticsOf } from '../../../src/core/chains/diagnostics';
 import { keyOf } from '../../../src/core/chains/quantities';
 import { quoteLimit } from '../../../src/core/figures/quoting';
 import { readSpectra } from '../../../src/core/formats/bandpowers/spectrum';
-import { bandPowersOf } from '../../../src/core/likelihoods/experiment';
-import { logLike } from '../../../src/core/likelihoods/log-like';
+import { logLike } from '../../../src/core/likelihoods/bandpowers/log-like';
 import { quiet, realChain, realData, realSpectra, summaryOf } from '../../support/core.js';
 import { DATA, dataPath } from '../../support/data.js';
 
@@ -110,7 +109,7 @@ describe.skipIf(!DATA)('cases', () => {
   });
 
   test('Planck’s binned TT is 83 bands, whose windows give its own best fit from ours', async () => {
-    const bands = bandPowersOf(await realData('cases/real_planck_binned'));
+    const bands = (await realData('cases/real_planck_binned')).bandPowers;
     const { model } = logLike(bands, await realSpectra('spt/spectrum_planck2018.txt'), {});
     expect([model.length, model[0] / 1461.113, model[82] / 78.7736]).toEqual([
       83,
@@ -146,6 +145,9 @@ describe.skipIf(!DATA)('cases', () => {
       y: 0.99,
     };
     const spectra = await readSpectra(diskFile(dataPath('cases/candl/spectrum.txt')));
-    expect(logLike(await realData(`cases/candl/${name}.yaml`), spectra, values).logLike).toBeCloseTo(expected, 5);
+    expect(logLike((await realData(`cases/candl/${name}.yaml`)).bandPowers, spectra, values).logLike).toBeCloseTo(
+      expected,
+      5,
+    );
   });
 });

@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { keysToPlot } from '../../../src/core/analyses/views';
+import { keysToPlot } from '../../../src/api/choices';
 import { convergenceOf } from '../../../src/core/chains/convergence';
 import { keyOf } from '../../../src/core/chains/quantities';
 import { constraintsTable, TABLE_FORMATS } from '../../../src/core/figures/tables';
 import { getDistFiles } from '../../../src/core/formats/chains/write';
 import { memoryFile } from '../../../src/core/formats/files';
 import { readColumns } from '../../../src/core/formats/text/columns';
+import { UNKNOWN } from '../../../src/core/provenance/provenance';
 import { dropped, quiet, read, written } from '../../support/core.js';
 import { HDF5_CHAINS } from '../../support/hdf5-files.js';
 import { CHAINS, lines, npy, ROWS } from '../../support/small-files.js';
@@ -42,7 +43,7 @@ test('any number in any notation reads as JavaScript reads it, wherever chunks e
 
 test('an exported chain reads back exactly, with no second burn-in', async () => {
   const { chain } = await read(CHAINS.cosmomc, { derived: [{ name: 'c', formula: 'sqrt(a)' }], logWeight: '-b / 3' });
-  const again = (await read(written('out', getDistFiles(chain, [])))).chain;
+  const again = (await read(written('out', getDistFiles(chain, UNKNOWN)))).chain;
   expect([again.weights, again.column(2), again.parameters[0].lower]).toEqual([chain.weights, chain.column(2), 0]);
 });
 

@@ -1,13 +1,15 @@
 // `npm run fuzz` runs these for longer, from a random seed.
+
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bandPowersIn, drawRun } from '../../../src/core/analyses/combining';
+import { parseWorkspace } from '../../../src/api/workspace';
 import { convergenceOf } from '../../../src/core/chains/convergence';
 import { constraintsTable, TABLE_FORMATS } from '../../../src/core/figures/tables';
-import { parseWorkspace } from '../../../src/core/formats/workspace';
-import { logLike } from '../../../src/core/likelihoods/log-like';
-import { quiet, read } from '../../support/core.js';
+import { evaluate } from '../../../src/core/formula/program';
+import { logLike } from '../../../src/core/likelihoods/bandpowers/log-like';
+import { drawRun } from '../../../src/core/normal/drawing';
+import { quiet, read, theories } from '../../support/core.js';
 import { BAND_POWERS, BAO, CHAINS } from '../../support/small-files.js';
 
 const settings = {
@@ -37,7 +39,7 @@ const damaged = (content, edits) =>
 /** All that a user would be shown of the files, or the message that refuses them. */
 async function outcome(files) {
   try {
-    const { analysis, data } = await read(files);
+    const { analysis, data, saved } = await read(files);
     if (analysis) {
       const { findings } = await convergenceOf(analysis, quiet);
       const { rows } = constraintsTable(await analysis.forAll(analysis.constraint, quiet));
@@ -47,9 +49,10 @@ async function outcome(files) {
         notes: findings.map(({ text }) => text),
       });
     }
-    if (data.kind === 'fit') return (await drawRun(data, 50, 1, quiet)).table.columns.join();
-    if (data.kind === 'bao') return [data.points.map(({ z, value }) => [z, value]), data.covariance.data].join();
-    return `${logLike(bandPowersIn({ data }, false), { TT: new Float64Array(100).fill(1000) }, {}).chi2}`;
+    if (saved) return (await drawRun(saved, 50, 1, quiet)).table.columns.join();
+    if (data.bandPowers) return `${logLike(data.bandPowers, { TT: new Float64Array(100).fill(1000) }, {}).chi2}`;
+    const theory = await theories('lcdm');
+    return `${evaluate(data.likelihood({ theory }).term(theory.bind([])).penalty, theory.point())}`;
   } catch (error) {
     if (error.name !== 'InputError') throw error;
     return 'refused';

@@ -1,24 +1,41 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { zipFiles } from '../../../src/api/bundle';
+import { parseWorkspace } from '../../../src/api/workspace';
 import { unpack } from '../../../src/core/formats/archives';
-import { zipFiles } from '../../../src/core/formats/bundle';
 import { FileSet, joinBytes, memoryFile, readText } from '../../../src/core/formats/files';
 import { fitJson, readFit } from '../../../src/core/formats/fit-file';
-import { parseWorkspace } from '../../../src/core/formats/workspace';
 import { quiet } from '../../support/core.js';
 
 // The fixtures are files as each version of a format was written. They are never edited.
 const fixture = (name) => readFileSync(new URL(`../../fixtures/${name}`, import.meta.url), 'utf8');
 
-test('a fit of version 1 opens whole', async () => {
-  const { version: _, ...stored } = JSON.parse(fixture('fit-v1.json'));
-  expect(JSON.parse(fitJson(await readFit(memoryFile('fit.json', fixture('fit-v1.json')))))).toMatchObject(stored);
+const reopened = async (text) => JSON.parse(fitJson(await readFit(memoryFile('fit.json', text))));
+
+test('a fit of version 1 opens whole, with its model unknown', async () => {
+  const { version: _, notices: __, ...stored } = JSON.parse(fixture('fit-v1.json'));
+  const warning = { level: 'warning', text: 'Survey: these data are simulated.' };
+  expect(await reopened(JSON.stringify({ ...stored, version: 1, notices: [warning] }))).toEqual({
+    ...stored,
+    version: 2,
+    provenance: { model: {}, steps: [], notices: [{ ...warning, code: 'simulated' }] },
+  });
+  expect(await reopened(fixture('fit-v1.json'))).toMatchObject(stored);
 });
 
-test('a workspace of version 1 opens whole', () => {
-  const { version: _, ...stored } = JSON.parse(fixture('workspace-v1.json'));
-  expect(parseWorkspace('workspace.json', fixture('workspace-v1.json'))).toMatchObject(stored);
+test('a workspace of version 1 opens whole, its hints as cuts', () => {
+  const stored = JSON.parse(fixture('workspace-v1.json'));
+  Object.assign(stored.items[1], { hints: ['TT only'], baseline: { hints: ['EE remove'] } });
+  const migrated = JSON.parse(JSON.stringify({ ...stored, version: 2 }).replaceAll('"hints"', '"cuts"'));
+  expect(parseWorkspace('workspace.json', JSON.stringify(stored))).toMatchObject(migrated);
+});
+
+test('files of version 2 open whole', async () => {
+  expect(await reopened(fixture('fit-v2.json'))).toEqual(JSON.parse(fixture('fit-v2.json')));
+  expect(parseWorkspace('workspace.json', fixture('workspace-v2.json'))).toEqual(
+    JSON.parse(fixture('workspace-v2.json')),
+  );
 });
 
 test('a file from a later release is refused', () => {

@@ -74,7 +74,7 @@ test.each([
   ['run.2.txt.xz', Uint8Array.of(0xfd, 0x37, 0x7a, 0x58, 0x5a, 0), /run.2.txt.xz: is packed with xz/],
   ['old.tar.gz', gzipSync(strToU8(`${' '.repeat(257)}ustar\0`)), /old.tar: is packed with tar/],
   ['run.1.txt.gz', gzipSync(strToU8(COBAYA)), /in place of a gzipped file of the same name: run.1.txt/],
-  ['broken.zip', 'PK, and no more', /broken.zip: cannot be unpacked/],
+  ['broken.zip', 'PK, and no more', /broken.zip: is damaged or cut short/],
 ])('%s is named, and does not block the run beside it', async (path, content, notice) => {
   const found = await dropped({ ...CHAINS.cobaya, [path]: content });
   expect([found.sources.map(({ paths }) => paths), said(found)]).toEqual([

@@ -1,8 +1,10 @@
 // What each sampler's own source says of its files.
+
 import { describe, expect, test } from 'vitest';
 import { convergenceOf } from '../../../src/core/chains/convergence';
 import { keyOf } from '../../../src/core/chains/quantities';
 import { getDistFiles } from '../../../src/core/formats/chains/write';
+import { UNKNOWN } from '../../../src/core/provenance/provenance';
 import { quiet, read, summaryOf, written } from '../../support/core.js';
 import { arviz, hdf5, put } from '../../support/hdf5-files.js';
 import { CHAINS, gridRows, lines, nestedPoints, ROWS, table } from '../../support/small-files.js';
@@ -206,7 +208,7 @@ describe('a table that is a grid', () => {
       { 'x.txt': `x y chi2\n${table(gridRows())}` },
       { derived: [{ name: 's', formula: 'x + y' }] },
     );
-    const { analysis } = await read(written('out', getDistFiles(chain, [])));
+    const { analysis } = await read(written('out', getDistFiles(chain, UNKNOWN)));
     const [x, , s] = [0, 1, 2].map((k) => analysis.constraint(k).limits[1]);
     expect([x.lower, x.upper, s.upper]).toEqual(
       near([0.3 - 1.96 * 0.03, 0.3 + 1.96 * 0.03, 1 + 1.96 * Math.hypot(0.03, 0.05)], 3),

@@ -39,7 +39,7 @@ test.each([',', '\t', ' '])('a band table may have remarks, separated by %j', as
     [10, 19, 1010, 10, 'seen twice in two of the fields'],
     [20, 29, 980, 20, 'once'],
   ];
-  expect((await read({ 'bands.txt': table(rows, separator) })).data.bands).toMatchObject([
+  expect((await read({ 'bands.txt': table(rows, separator) })).data.experiment.bands).toMatchObject([
     { value: 1010, error: 10 },
     { value: 980, error: 20 },
   ]);
@@ -56,7 +56,7 @@ test('Planck’s bins are recovered from their effective multipoles', async () =
   });
   const { data } = await read({ 'COM_PowerSpect_CMB-TE-binned_R3.02.txt': `# l Dl -dDl +dDl BestFit\n${table(rows)}` });
   const theory = Float64Array.from(range(2, 100), power);
-  expect(data.bands.map(({ type, windows: [[, weights]] }) => [type, dot(weights, theory)])).toEqual(
+  expect(data.experiment.bands.map(({ type, windows: [[, weights]] }) => [type, dot(weights, theory)])).toEqual(
     rows.map(([, value]) => ['TE', expect.closeTo(value, 2)]),
   );
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { bandPowersIn } from '../../../src/core/analyses/combining';
+import { RECIPE } from '../../../src/content/presets';
 import { total } from '../../../src/core/formula/expression';
 import { SmoothFunction } from '../../../src/core/formula/smooth-function';
-import { BinnedModel } from '../../../src/core/likelihoods/binned-model';
-import { logLike } from '../../../src/core/likelihoods/log-like';
-import { noiseModel } from '../../../src/core/likelihoods/noise';
+import { BinnedModel } from '../../../src/core/likelihoods/bandpowers/binned-model';
+import { logLike } from '../../../src/core/likelihoods/bandpowers/log-like';
+import { noiseModel } from '../../../src/core/likelihoods/bandpowers/noise';
+import { binSpectra, termsOf } from '../../../src/core/likelihoods/bandpowers/terms';
 import { penaltyOf } from '../../../src/core/likelihoods/prior';
-import { binSpectra, termsOf } from '../../../src/core/likelihoods/terms';
 import { zeros } from '../../../src/core/numerics/matrix';
 import { realData, realSpectra } from '../../support/core.js';
 import { DATA, dataJson, EXPERIMENTS_2002, worst } from '../../support/data.js';
@@ -28,7 +28,7 @@ describe.skipIf(!DATA)('likelihoods against their references', () => {
     '%s equals candl, with its gradient',
     async (name) => {
       const { data_set: folder, variant, points } = dataJson(`reference/spt/${name}.json`);
-      const set = await realData(folder, variant);
+      const set = (await realData(folder, variant)).bandPowers;
       for (const point of points) {
         const own = logLike(set, await realSpectra(`spt/${point.spectrum}`), point.params);
         expect(Math.abs(own.logLike - point.log_like)).toBeLessThan(1e-6);
@@ -44,7 +44,7 @@ describe.skipIf(!DATA)('likelihoods against their references', () => {
   test.each(['TTTEEE', 'TTTEEE + low_ell', 'TT', 'TT + low_ell'])('Planck lite, %s', async (name) => {
     const { spectrum, log_like: expected } = dataJson('reference/planck/log_like.json');
     const data = await realData('planck_plik_lite_2018', name.includes('low_ell') ? 'low_ell' : undefined);
-    const set = bandPowersIn({ data, hints: name.startsWith('TTTEEE') ? [] : ['TT only'] }, false);
+    const set = data.cut(name.startsWith('TTTEEE') ? [] : ['TT only']).bandPowers;
     expect(Math.abs(logLike(set, await realSpectra(`planck/${spectrum}`), {}).logLike - expected[name])).toBeLessThan(
       1e-6,
     );
@@ -59,7 +59,7 @@ describe.skipIf(!DATA)('likelihoods against their references', () => {
     const spectra = await realSpectra('cmb2002/test_spectrum.txt');
     let chi2 = 0;
     for (const path of EXPERIMENTS_2002)
-      chi2 -= 2 * logLike(bandPowersIn({ data: await realData(path) }, true), spectra, values).logLike;
+      chi2 -= 2 * logLike(RECIPE.apply(await realData(path)).bandPowers, spectra, values).logLike;
     expect(Math.abs(chi2 - expected.chi2_total)).toBeLessThan(1e-4);
   });
 
@@ -68,7 +68,7 @@ describe.skipIf(!DATA)('likelihoods against their references', () => {
     const files = Object.entries(dataJson('reference/cmb2002/chi2_reference.json').files_as_shipped);
     // BICEP selects no TT band.
     for (const [path, { chi2 }] of files.filter(([own]) => !own.startsWith('bicep'))) {
-      const set = bandPowersIn({ data: await realData(`bandpowers/${path}`) }, false);
+      const set = (await realData(`bandpowers/${path}`)).bandPowers;
       expect(Math.abs(logLike(set, spectra, {}).chi2 - chi2), path).toBeLessThan(1e-4);
     }
   });

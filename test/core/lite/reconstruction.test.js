@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { Lite } from '../../../src/core/analyses/lite';
-import { mockData } from '../../../src/core/analyses/mocks';
-import { serialPool } from '../../../src/core/analyses/parallel';
-import { biasTest, fitCosmology, mockStudy, scatterFree } from '../../../src/core/analyses/validation';
-import { covarianceAt, noiseModel } from '../../../src/core/likelihoods/noise';
-import { binSpectra, termsOf } from '../../../src/core/likelihoods/terms';
+import { serialPool } from '../../../src/core/inference/parallel';
+import { biasTest, fitCosmology, mockStudy, scatterFree } from '../../../src/core/inference/validation/checks';
+import { mockData } from '../../../src/core/inference/validation/mocks';
+import { covarianceAt, noiseModel } from '../../../src/core/likelihoods/bandpowers/noise';
+import { binSpectra, termsOf } from '../../../src/core/likelihoods/bandpowers/terms';
+import { Lite } from '../../../src/core/lite/lite';
 import { LiteObjective } from '../../../src/core/lite/objective';
 import { cholesky } from '../../../src/core/numerics/cholesky';
 import { at, deviations, row } from '../../../src/core/numerics/matrix';

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
-import { simulateSurvey } from '../../../src/core/analyses/examples/survey';
-import { Lite } from '../../../src/core/analyses/lite';
-import { serialPool } from '../../../src/core/analyses/parallel';
-import { gibbsStudy, mockStudy } from '../../../src/core/analyses/validation';
+import { simulateSurvey } from '../../../src/content/examples/survey';
 import { candlFiles } from '../../../src/core/formats/candl/write';
-import { logLike } from '../../../src/core/likelihoods/log-like';
+import { serialPool } from '../../../src/core/inference/parallel';
+import { gibbsStudy, mockStudy } from '../../../src/core/inference/validation/checks';
+import { logLike } from '../../../src/core/likelihoods/bandpowers/log-like';
+import { Lite } from '../../../src/core/lite/lite';
 import { dropped, multiFrequency, quiet, read, theories, written } from '../../support/core.js';
 import { worst } from '../../support/data.js';
 
@@ -23,7 +23,7 @@ test('the true spectrum fits the reconstruction, and its export reads back the s
   const own = logLike(likelihood, truth, { Tcal: 1, Ecal: 1 });
   expect(Math.abs(own.chi2 - 78)).toBeLessThan(3 * Math.sqrt(2 * 78));
   const { data: again } = await read(written('lite/', candlFiles(likelihood)));
-  expect(logLike(again, truth, { Tcal: 1, Ecal: 1 }).logLike).toBeCloseTo(own.logLike, 9);
+  expect(logLike(again.bandPowers, truth, { Tcal: 1, Ecal: 1 }).logLike).toBeCloseTo(own.logLike, 9);
   expect(again.notices[0].text).toMatch(/simulated/);
 });
 

@@ -1,13 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { tensionsAmong } from '../../../src/core/analyses/combining';
-import { Comparison } from '../../../src/core/analyses/fitting';
 import { evaluateOn, parameter } from '../../../src/core/chains/chain';
 import { fitPython } from '../../../src/core/formats/python';
+import { fitSet } from '../../../src/core/normal/as-likelihood';
+import { Comparison } from '../../../src/core/normal/comparison';
 import { minusLogDensity } from '../../../src/core/normal/fit';
 import { Mapping } from '../../../src/core/normal/mapping';
 import { fitPairwise } from '../../../src/core/normal/pairwise';
+import { tensionsAmong } from '../../../src/core/normal/saved-fit';
 import { identityMap } from '../../../src/core/normal/simple-maps';
 import { at, diagonalMatrix, range } from '../../../src/core/numerics/matrix';
+import { UNKNOWN } from '../../../src/core/provenance/provenance';
 import { quiet, sampled, simulated, summaryOf } from '../../support/core.js';
 import { worst } from '../../support/data.js';
 import { DENSITIES, sampleOf } from '../../support/densities.js';
@@ -106,10 +108,9 @@ test('a typed map that folds the chain is refused', () =>
 test('two fits with a common prior combine to the analytic answer, with the analytic tension', async () => {
   // Likelihoods of unit variance at 1 and at 4, each under a prior of 0 ± 2.
   const fits = [1, 4].map((centre) => ({
-    kind: 'fit',
     name: `At ${centre}`,
     verdict: { good: true },
-    notices: [],
+    provenance: UNKNOWN,
     fit: {
       map: { ...identityMap([parameter('x', { prior: { mean: 0, sd: 2 } })]), centre: [centre] },
       mean: Float64Array.of(0.8 * centre),
@@ -117,7 +118,7 @@ test('two fits with a common prior combine to the analytic answer, with the anal
       kept: 1,
     },
   }));
-  const combined = await sampled(fits, 'none', { effectiveSize: 50_000 });
+  const combined = await sampled(fits.map(fitSet), 'none', { effectiveSize: 50_000 });
   expect(combined.sampling.best.x[0]).toBeCloseTo(5 / 2.25, 4);
   expect(summaryOf(combined, 'x')).toMatchObject({
     mean: expect.closeTo(5 / 2.25, 1.7),
@@ -148,7 +149,7 @@ test.skipIf(!hasNumpy).each([
   const { chain } = sample();
   const { fit, verdict } = await fitted(sample(), settings);
   const columns = chain.parameters.map((_own, k) => `np.array([${chain.column(k, 0, 200).join()}])`);
-  const source = fitPython({ name: 'x\nprint(3)', fit, verdict, notices: [] });
+  const source = fitPython({ name: 'x\nprint(3)', fit, verdict, provenance: { ...UNKNOWN, priors: ['\nprint(3)'] } });
   const printed = JSON.parse(python(`${source}\nprint(log_density(${columns.join()}).tolist())`));
   expect(
     worst(evaluateOn(chain, minusLogDensity(fit, new Mapping(fit.map)), 0, 200), (value, i) => value + printed[i]),

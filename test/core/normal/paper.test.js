@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { drawRun } from '../../../src/core/analyses/combining';
-import { publishedTable } from '../../../src/core/analyses/examples/examples';
-import { Comparison } from '../../../src/core/analyses/fitting';
+import { publishedTable } from '../../../src/content/chu2003/table';
+import { PUBLISHED_MAPS } from '../../../src/content/presets';
 import { chainOf, indexOf } from '../../../src/core/chains/chain';
 import { covarianceOf } from '../../../src/core/chains/moments';
+import { evaluate } from '../../../src/core/formula/program';
+import { Comparison } from '../../../src/core/normal/comparison';
+import { drawRun } from '../../../src/core/normal/drawing';
 import { eigenmodes } from '../../../src/core/normal/eigenmodes';
 import { at, correlationOf, deviations } from '../../../src/core/numerics/matrix';
 import { quiet, realChain, theories } from '../../support/core.js';
@@ -32,8 +34,11 @@ test('draws respect the cuts, and gain σ8 and the age from the emulator', async
   const column = (name) => chain.column(indexOf(chain, name)).filter(Number.isFinite).sort();
   expect(column('zre')[0]).toBeGreaterThan(6);
   expect(column('h').at(-1)).toBeLessThan(0.95);
-  expect(column('age')[2400]).toBeCloseTo(14, 0);
-  expect(column('sigma8')[2400]).toBeCloseTo(0.8, 0.5);
+  const { model, quantities } = await theories('chu2003');
+  const row = chain.column(indexOf(chain, 'sigma8')).findIndex(Number.isFinite);
+  const valueOf = (name) => chain.column(indexOf(chain, name))[row];
+  const point = Object.fromEntries(model.free.map(({ name }) => [name, valueOf(name)]));
+  for (const name of ['sigma8', 'age']) expect(valueOf(name)).toBeCloseTo(evaluate(quantities.get(name), point), 10);
 });
 
 function momentsIn(chain) {
@@ -47,7 +52,9 @@ function momentsIn(chain) {
 describe.skipIf(!DATA)('real chains', () => {
   test('draws from the fit of the 2002 chain match Table 1 after the cuts, leaving out A*', async () => {
     const { analysis } = await realChain('reference/cmb2002/chain');
-    const own = momentsIn((await Comparison.fit(analysis, { map: 'chu2003', parameters: [] }, quiet)).draws.chain);
+    const own = momentsIn(
+      (await Comparison.fit(analysis, { map: PUBLISHED_MAPS[0].shape, parameters: [] }, quiet)).draws.chain,
+    );
     const paper = dataJson('reference/cmb2002/posterior_moments.json').table1_after_prior_cuts;
     const kept = [0, 1, 2, 3, 5];
     expect(worst(kept, (k) => (own.mean[k] - paper.mean[k]) / paper.rms[k])).toBeLessThan(1);

@@ -1,14 +1,13 @@
-import type { ChainInfo } from '../../../core/analyses/chain-session';
-import { keysToPlot } from '../../../core/analyses/views';
-import type { Convergence } from '../../../core/chains/convergence';
-import { traceFigure } from '../../../core/figures/check-plots';
-import { diagnosticsTable } from '../../../core/figures/result-tables';
-import { stampsFor } from '../../../core/figures/stamps';
-import type { Item } from '../../../core/formats/workspace';
+import type { RunInfo } from '../../../api/answers/runs';
+import { keysToPlot } from '../../../api/choices';
+import type { Convergence } from '../../../api/figures';
+import { diagnosticsTable, stampsFor, traceFigure } from '../../../api/figures';
+import type { Item } from '../../../api/workspace';
+import { runOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
 import { JobStatus } from '../../components/status';
 import { TableView } from '../../components/TableView';
-import { useRun } from '../../workspace/queries';
+import { useAnswer } from '../../workspace/queries';
 
 const MOST_TRACED = 6;
 
@@ -19,13 +18,13 @@ export function ConvergenceTab({
   keys,
 }: {
   item: Item;
-  info: ChainInfo;
+  info: RunInfo;
   verdict: Convergence;
   keys: string[];
 }) {
   const traced = keysToPlot(keys.length ? keys : undefined, [info.parameters]).slice(0, MOST_TRACED);
-  const traces = useRun(item, ['traces', traced], (worker, options) => worker.traces(options, item.settings, traced));
-  const tests = useRun(item, ['diagnostics'], (worker, options) => worker.diagnostics(options, item.settings));
+  const traces = useAnswer({ kind: 'traces', run: runOf(item), keys: traced }, item.id);
+  const tests = useAnswer({ kind: 'diagnostics', run: runOf(item) }, item.id);
   return (
     <>
       <div className="prose">

@@ -1,13 +1,14 @@
 import { useMemo, useState } from 'react';
-import { exploreFigure, isRun, warningsIn } from '../../../core/analyses/views';
-import { count } from '../../../core/errors';
-import type { PosteriorFigure } from '../../../core/figures/posteriors';
-import { constraintsTable } from '../../../core/figures/tables';
+import type { PosteriorFigure } from '../../../api/figures';
+import { constraintsTable } from '../../../api/figures';
+import { count, warningsIn } from '../../../api/notices';
+import { awaitsAnswer, exploreRequest, isRun, runOf } from '../../../api/workspace';
 import { FigureView } from '../../components/FigureView';
+import { ProvenanceView } from '../../components/ProvenanceView';
 import { EmptyScreen, Screen } from '../../components/Screen';
 import { Fault, JobStatus, Verdict } from '../../components/status';
 import { TableView } from '../../components/TableView';
-import { awaitsAnswer, useRun, useRunInfo } from '../../workspace/queries';
+import { useAnswer, useRunInfo } from '../../workspace/queries';
 import { changeFigure, currentItem, useWorkspace } from '../../workspace/store';
 import { ConvergenceTab } from './ConvergenceTab';
 import { Exports } from './Exports';
@@ -15,7 +16,6 @@ import { FigureSettings } from './FigureSettings';
 import { FormulaSettings } from './FormulaSettings';
 import { Question } from './Question';
 import { RunSettings } from './RunSettings';
-import { usePosteriors } from './use-posteriors';
 
 const TABS = { figure: 'Figure', constraints: 'Constraints', convergence: 'Convergence' };
 
@@ -49,27 +49,17 @@ export default function Explore() {
   const [tab, setTab] = useState<keyof typeof TABS>('figure');
   const item = currentItem(workspace, isRun);
   const info = useRunInfo(item);
-  const posteriors = usePosteriors(workspace);
+  const posteriors = useAnswer(exploreRequest(workspace));
   const usable = info.value && !info.value.fault && !info.pending;
   // The figure comes first: the verdict needs every parameter's statistics.
-  const convergence = useRun(
-    item,
-    usable && (posteriors.value ?? posteriors.error) ? ['convergence'] : undefined,
-    (worker, options, { settings }) => worker.convergence(options, settings),
+  const run = usable && item ? runOf(item) : undefined;
+  const convergence = useAnswer(
+    run && Boolean(posteriors.value ?? posteriors.error) && { kind: 'convergence', run },
+    item?.id,
   );
-  const constraints = useRun(
-    item,
-    usable && tab === 'constraints' ? ['constraints'] : undefined,
-    (worker, options, { settings }) => worker.constraints(options, settings),
-  );
-
+  const constraints = useAnswer(run && tab === 'constraints' && { kind: 'constraints', run }, item?.id);
   const { value } = posteriors;
-  const figure = useMemo(() => {
-    const runs = value?.runs.flatMap(({ id, densities, info: { notices } }) =>
-      workspace.items.filter((own) => own.id === id).map((own) => ({ item: own, densities, notices })),
-    );
-    return value && runs?.length ? exploreFigure(workspace.figure, value.keys, runs, value.scatter) : undefined;
-  }, [value, workspace.items, workspace.figure]);
+  const figure = value?.figure;
   if (!item)
     return (
       <EmptyScreen title="Explore">
@@ -106,7 +96,8 @@ export default function Explore() {
       {value && <FigureSettings posteriors={value} figure={figure} />}
       <RunSettings key={item.id} item={item} info={info.value} />
       {info.value && <FormulaSettings key={`formulas ${item.id}`} item={item} info={info.value} />}
-      {usable && <Exports item={item} figure={figure} runIds={value?.runs.map(({ id }) => id) ?? []} />}
+      {info.value && <ProvenanceView item={item} provenance={info.value.provenance} />}
+      {usable && <Exports item={item} />}
     </>
   );
   const notes = [

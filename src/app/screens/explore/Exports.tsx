@@ -1,28 +1,28 @@
-import { fileName } from '../../../core/analyses/views';
-import { posteriorAxes } from '../../../core/figures/posterior-axes';
-import type { PosteriorFigure } from '../../../core/figures/posteriors';
-import { colourIn, THEMES } from '../../../core/figures/theme';
-import { getDistScript } from '../../../core/formats/getdist-script';
-import type { Item } from '../../../core/formats/workspace';
+import { fileName } from '../../../api/choices';
+import { colourIn, posteriorAxes, THEMES } from '../../../api/figures';
+import { getDistScript } from '../../../api/files';
+import { InputError } from '../../../api/notices';
+import type { Item } from '../../../api/workspace';
+import { exploreRequest, runOf, shownIn } from '../../../api/workspace';
 import { Section } from '../../components/fields';
-import { chainWorker, dataWorker } from '../../workspace/engine';
+import { ask, dataWorker } from '../../workspace/engine';
 import { workspaceNow } from '../../workspace/store';
 import { download, task } from '../../workspace/tasks';
 
 function exportChain(item: Item): Promise<void> {
   return task('Exporting the chain', async (options) => {
-    const files = await (await chainWorker(item, options)).chainFiles(options, fileName(item.name), item.settings);
+    const { files } = await ask({ kind: 'chainFiles', run: runOf(item), root: fileName(item.name) }, options);
     download(`${fileName(item.name)}.zip`, await dataWorker().zip(options, files));
   });
 }
 
 /** The runs go with the script, cut down to the figure's parameters and brought to its names and units. */
-function exportScript(figure: PosteriorFigure, runIds: readonly string[]): Promise<void> {
+function exportScript(): Promise<void> {
   return task('Exporting the script', async (options) => {
-    const {
-      items,
-      figure: { levels },
-    } = workspaceNow();
+    const workspace = workspaceNow();
+    const { levels } = workspace.figure;
+    const { figure, runs: drawn } = await ask(exploreRequest(workspace), options);
+    if (!figure) throw new InputError('There is no figure. Tick a chain.');
     const axes = posteriorAxes(figure.layers, figure.keys, figure.axes ?? {}).map((axis, k) => ({
       ...axis,
       name: /^\w+$/.test(axis.key) ? axis.key : `p_${k + 1}`,
@@ -40,25 +40,29 @@ function exportScript(figure: PosteriorFigure, runIds: readonly string[]): Promi
         blob: new Blob([getDistScript({ layout: figure.layout, titles: Boolean(figure.titles), levels, runs, axes })]),
       },
     ];
-    for (const [k, id] of runIds.entries()) {
-      const item = items.find((own) => own.id === id) as Item;
-      const own = axes.flatMap(({ key, name, tex, sources }) =>
+    for (const [k, { place }] of drawn.entries()) {
+      const present = axes.flatMap(({ key, name, tex, sources }) =>
         sources[k] ? { key, name, label: tex, factor: sources[k].factor } : [],
       );
-      if (own.length)
-        files.push(...(await (await chainWorker(item, options)).chainFiles(options, runs[k].root, item.settings, own)));
+      const request = {
+        kind: 'chainFiles',
+        run: runOf(shownIn(workspace)[place]),
+        root: runs[k].root,
+        axes: present,
+      } as const;
+      if (present.length) files.push(...(await ask(request, options)).files);
     }
     download('getdist-figure.zip', await dataWorker().zip(options, files));
   });
 }
 
-export function Exports({ item, figure, runIds }: { item: Item; figure?: PosteriorFigure; runIds: string[] }) {
+export function Exports({ item }: { item: Item }) {
   return (
     <Section title="Export" open={false}>
       <button type="button" onClick={() => void exportChain(item)}>
         This chain, in GetDist’s format
       </button>
-      <button type="button" disabled={!figure} onClick={() => figure && void exportScript(figure, runIds)}>
+      <button type="button" onClick={() => void exportScript()}>
         This figure, as a GetDist script
       </button>
     </Section>

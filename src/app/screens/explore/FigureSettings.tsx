@@ -1,12 +1,11 @@
 import { useState } from 'react';
-import { keysToPlot } from '../../../core/analyses/views';
-import { keyOf } from '../../../core/chains/quantities';
-import { type AxisSettings, posteriorAxes } from '../../../core/figures/posterior-axes';
-import { LAYOUTS, type PosteriorFigure } from '../../../core/figures/posteriors';
+import { keysToPlot } from '../../../api/choices';
+import { type AxisSettings, LAYOUTS, type PosteriorFigure, posteriorAxes } from '../../../api/figures';
+import { keyOf } from '../../../api/parameters';
+import type { Posteriors } from '../../../api/posteriors';
 import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
 import { ParameterPicker } from '../../components/ParameterPicker';
 import { changeFigure, useWorkspace } from '../../workspace/store';
-import type { Posteriors } from './use-posteriors';
 
 const percentages = (text: string) =>
   text

@@ -1,11 +1,11 @@
 import { useState } from 'react';
-import type { ChainInfo } from '../../../core/analyses/chain-session';
-import type { Item } from '../../../core/formats/workspace';
+import type { RunInfo } from '../../../api/answers/runs';
+import type { Item } from '../../../api/workspace';
 import { FormulaField } from '../../components/FormulaField';
 import { NumberField, Section, TextField } from '../../components/fields';
 import { changeSettings } from './RunSettings';
 
-export function FormulaSettings({ item, info }: { item: Item; info: ChainInfo }) {
+export function FormulaSettings({ item, info }: { item: Item; info: RunInfo }) {
   const { derived = [], cut = '', logWeight = '', thin } = item.settings;
   const [draft, setDraft] = useState({ name: '', label: '' });
   const names = [...new Set([...info.parameters.map(({ name }) => name), ...derived.map(({ name }) => name)])];

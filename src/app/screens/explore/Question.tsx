@@ -1,5 +1,5 @@
-import { type Axes, answersTo, type Layout } from '../../../core/formats/chains/source';
-import type { Item } from '../../../core/formats/workspace';
+import { type Axes, answersTo, type Layout } from '../../../api/files';
+import type { Item } from '../../../api/workspace';
 import { changeItem } from '../../workspace/store';
 
 const ANSWERS: Record<Layout | Axes, string> = {

@@ -1,19 +1,21 @@
 import { useState } from 'react';
-import type { ChainInfo } from '../../../core/analyses/chain-session';
-import { type ParameterEdit, withEdits } from '../../../core/chains/run';
-import { PALETTE_NAMES } from '../../../core/figures/theme';
-import { CHAIN_FORMATS, type ReadOptions } from '../../../core/formats/chains/source';
-import type { Item } from '../../../core/formats/workspace';
+import type { RunInfo } from '../../../api/answers/runs';
+import { PALETTE_NAMES } from '../../../api/figures';
+import { CHAIN_FORMATS, type ReadOptions } from '../../../api/files';
+import { type ParameterEdit, withEdits } from '../../../api/parameters';
+import type { Item } from '../../../api/workspace';
 import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
+import { SeedField } from '../../components/SeedField';
 import { Notices } from '../../components/status';
-import { changeItem, moveItem } from '../../workspace/store';
+import { changeItem, moveItem, useWorkspace } from '../../workspace/store';
 
 export const changeSettings = ({ id }: Item, edit: Item['settings']) =>
   changeItem(id, ({ settings }) => ({ settings: { ...settings, ...edit } }));
 
-function Reading({ item, info }: { item: Item; info?: ChainInfo }) {
+function Reading({ item, info }: { item: Item; info?: RunInfo }) {
   const { id, source, read } = item;
-  if (source.kind !== 'chain') return null;
+  const { drops } = useWorkspace();
+  if (source.kind !== 'chain' || drops[item.drop]?.result) return null;
   const set = (edit: ReadOptions) => changeItem(id, { read: { ...read, ...edit } });
   const { roles, groups = [] } = info ?? {};
   const columns: [string, string][] = [
@@ -98,7 +100,7 @@ function Reading({ item, info }: { item: Item; info?: ChainInfo }) {
   );
 }
 
-function ParameterEditor({ item, info: { original } }: { item: Item; info: ChainInfo }) {
+function ParameterEditor({ item, info: { original } }: { item: Item; info: RunInfo }) {
   const [picked, setPicked] = useState('');
   const own = original.find(({ name }) => name === picked) ?? original[0];
   const { edits = {} } = item.settings;
@@ -156,7 +158,7 @@ function ParameterEditor({ item, info: { original } }: { item: Item; info: Chain
   );
 }
 
-export function RunSettings({ item, info }: { item: Item; info?: ChainInfo }) {
+export function RunSettings({ item, info }: { item: Item; info?: RunInfo }) {
   const { id, name, colour, filled, dash, settings, source } = item;
   const usual = info && ('fraction' in info.burnIn ? `${info.burnIn.fraction}` : 'the sampler’s own rule');
   return (
@@ -173,6 +175,7 @@ export function RunSettings({ item, info }: { item: Item; info?: ChainInfo }) {
             onChange={(burnIn) => changeSettings(item, { burnIn })}
           />
         )}
+        {source.kind === 'fit' && <SeedField item={item} label="Seed of the draws" />}
         {source.kind === 'chain' && (settings.leftOut || (info?.chains ?? 0) > 1) && (
           <TextField
             label="Leave out chains"

@@ -1,12 +1,14 @@
 import { useMemo, useState } from 'react';
-import { fileName, fitFigure, fitSettingsOf, fitStamps, isRun, warningsIn } from '../../../core/analyses/views';
-import { fitCheckFigure } from '../../../core/figures/check-plots';
-import { correlationTable, eigenmodeTable, panelTable } from '../../../core/figures/result-tables';
+import { fileName } from '../../../api/choices';
+import { correlationTable, eigenmodeTable, fitCheckFigure, panelTable } from '../../../api/figures';
+import { warningsIn } from '../../../api/notices';
+import { awaitsAnswer, fitOf, isRun } from '../../../api/workspace';
 import { FigureOf, FigureView } from '../../components/FigureView';
+import { ProvenanceView } from '../../components/ProvenanceView';
 import { EmptyScreen, Screen } from '../../components/Screen';
 import { JobStatus, Verdict } from '../../components/status';
 import { TableView } from '../../components/TableView';
-import { awaitsAnswer, useRun, useRunInfo } from '../../workspace/queries';
+import { useAnswer, useRunInfo } from '../../workspace/queries';
 import { currentItem, useWorkspace } from '../../workspace/store';
 import { Question } from '../explore/Question';
 import { FitExports } from './FitExports';
@@ -23,23 +25,18 @@ export default function Fit() {
   const [picked, setPicked] = useState<string[]>();
   const info = useRunInfo(item);
   const isSaved = item?.source.kind === 'fit';
-  const settings = item && info.value && !info.pending ? fitSettingsOf(item.fit, info.value.parameters) : undefined;
-  const view = { space: item?.fit.space, paperLevels: item?.fit.paperLevels };
-  const job = useRun(item, settings && !isSaved ? ['fit', settings, view] : undefined, (worker, options, own) =>
-    worker.fit(options, own.settings, settings as NonNullable<typeof settings>, view),
-  );
-  const loaded = useRun(item, settings && isSaved ? ['saved'] : undefined, (worker, options, own) =>
-    worker.fitFiles(options, own.name, own.settings, settings as NonNullable<typeof settings>),
-  );
+  const request = item && info.value && !info.pending ? fitOf(item) : undefined;
+  const job = useAnswer(request && !isSaved && { kind: 'fitFigure', ...request, colour: item?.colour }, item?.id);
+  const loaded = useAnswer(request && isSaved && { kind: 'fit', ...request }, item?.id);
   const result = job.error ? undefined : job.value;
   const notices = info.value?.notices;
-  const stamps = useMemo(() => (result ? fitStamps(result.report.verdict, notices ?? []) : []), [result, notices]);
+  const stamps = result?.figure.stamps ?? [];
   const figure = useMemo(() => {
-    const whole = item && result && fitFigure(item, result.view, stamps);
+    const whole = result?.figure;
     return whole && picked?.every((key) => whole.keys.includes(key))
       ? { ...whole, keys: picked, layout: 'pair' as const }
       : whole;
-  }, [item, result, stamps, picked]);
+  }, [result, picked]);
   if (!item)
     return (
       <EmptyScreen title="Normal fit">
@@ -47,7 +44,7 @@ export default function Fit() {
       </EmptyScreen>
     );
 
-  const { fit, verdict } = (isSaved ? loaded.value?.saved : result?.report) ?? {};
+  const { fit, verdict, provenance } = (isSaved ? loaded.value : result)?.saved ?? {};
   const tabs = isSaved ? SAVED_TABS : TABS;
   const tab = chosenTab in tabs ? chosenTab : 'tables';
   const notes = verdict ? [verdict.sentence, ...warningsIn(notices ?? [])] : [];
@@ -67,7 +64,8 @@ export default function Fit() {
       settings={
         <>
           {info.value && !isSaved && <FitSettings item={item} info={info.value} report={result?.report} />}
-          {fit && settings && <FitExports item={item} settings={settings} />}
+          {fit && <FitExports item={item} />}
+          {info.value && <ProvenanceView item={item} provenance={provenance ?? info.value.provenance} />}
         </>
       }
     >
@@ -93,10 +91,10 @@ export default function Fit() {
             value={result.report}
             build={({ chi2, changes }) => fitCheckFigure(chi2, changes, stamps)}
           />
-          <TableView caption="Panels" table={panelTable(result.view.panels, Boolean(view.paperLevels), notes)} />
+          <TableView caption="Panels" table={panelTable(result.panels, Boolean(item.fit.paperLevels), notes)} />
         </>
       )}
-      {tab === 'pair' && fit && settings && <PairTab item={item} settings={settings} fit={fit} stamps={stamps} />}
+      {tab === 'pair' && fit && <PairTab item={item} fit={fit} stamps={stamps} />}
     </Screen>
   );
 }

@@ -1,21 +1,21 @@
-import type { FitSettings } from '../../../core/analyses/fitting';
-import { fileName } from '../../../core/analyses/views';
-import type { Item } from '../../../core/formats/workspace';
-import type { JobOptions } from '../../../workers/jobs';
+import { fileName } from '../../../api/choices';
+import type { Item } from '../../../api/workspace';
+import { fitOf } from '../../../api/workspace';
 import { Section } from '../../components/fields';
-import { chainWorker } from '../../workspace/engine';
-import { addFiles } from '../../workspace/intake';
+import { ask } from '../../workspace/engine';
+import { addMade } from '../../workspace/intake';
+import { go } from '../../workspace/store';
 import { download, task } from '../../workspace/tasks';
 
-export function FitExports({ item, settings }: { item: Item; settings: FitSettings }) {
+export function FitExports({ item }: { item: Item }) {
   const stem = item.source.kind === 'fit' ? fileName(item.name) : `${fileName(item.name)}_fit`;
-  const withFiles = (use: (files: { json: string; python: string }, options: JobOptions) => unknown) => () =>
-    void task('Exporting the fit', async (options) =>
-      use(await (await chainWorker(item, options)).fitFiles(options, item.name, item.settings, settings), options),
-    );
-  const keep = withFiles(({ json }, options) =>
-    addFiles([{ path: `${stem}.json`, blob: new Blob([json]) }], options, { origin: { result: true } }),
-  );
+  const withFiles = (use: (files: { json: string; python: string }) => void) => () =>
+    void task('Exporting the fit', async (options) => use(await ask({ kind: 'fitFiles', ...fitOf(item) }, options)));
+  const keep = () =>
+    void task('Keeping the fit', async (options) => {
+      const { saved } = await ask({ kind: 'fit', ...fitOf(item) }, options);
+      go('explore', addMade(saved, stem));
+    });
   return (
     <Section title="Use the fit">
       <div className="buttons">

@@ -1,9 +1,9 @@
-import type { ChainInfo } from '../../../core/analyses/chain-session';
-import type { FitReport } from '../../../core/analyses/fitting';
-import { fitSettingsOf, spaceOf } from '../../../core/analyses/views';
-import type { Item } from '../../../core/formats/workspace';
-import { quoteName } from '../../../core/formula/parse';
-import { hasPaperParameters, PAPER_MAPS } from '../../../core/normal/paper-maps';
+import type { RunInfo } from '../../../api/answers/runs';
+import { chosenFit, spaceOf } from '../../../api/choices';
+import { PUBLISHED_MAPS } from '../../../api/content';
+import type { FitReport } from '../../../api/parameters';
+import { quoteName } from '../../../api/parameters';
+import type { Item } from '../../../api/workspace';
 import { FormulaField } from '../../components/FormulaField';
 import { Check, Section, Select } from '../../components/fields';
 import { ParameterPicker } from '../../components/ParameterPicker';
@@ -42,11 +42,12 @@ function Method({ report: { fit, changes, inflation, gain } }: { report: FitRepo
   );
 }
 
-export function FitSettings({ item, info, report }: { item: Item; info: ChainInfo; report?: FitReport }) {
+export function FitSettings({ item, info, report }: { item: Item; info: RunInfo; report?: FitReport }) {
   const set = (edit: Item['fit']) => changeItem(item.id, ({ fit }) => ({ fit: { ...fit, ...edit } }));
-  const { map, parameters, formulas = [] } = fitSettingsOf(item.fit, info.parameters);
+  const { map, parameters, formulas = [] } = chosenFit(item.fit, info.parameters);
   const choices = info.parameters.filter(({ fixed }) => !fixed).map(({ name, label }) => ({ key: name, name, label }));
   const names = choices.map(({ name }) => name);
+  const published = PUBLISHED_MAPS.filter(({ suits }) => suits(info.parameters));
   const setFormula = (k: number, text: string) =>
     set({ formulas: text ? formulas.toSpliced(k, 1, text) : formulas.toSpliced(k, 1) });
   return (
@@ -55,7 +56,7 @@ export function FitSettings({ item, info, report }: { item: Item; info: ChainInf
         <Select
           label="Map"
           value={map}
-          options={hasPaperParameters(info.parameters) ? { ...OWN_MAPS, ...PAPER_MAPS } : OWN_MAPS}
+          options={[...Object.entries(OWN_MAPS), ...published.map(({ id, title }) => [id, title] as const)]}
           onChange={(own) =>
             set({
               map: own,

@@ -1,23 +1,11 @@
-import { CHU_LABELS } from '../../../core/cosmology/chu2003';
-import { parse } from '../../../core/formula/parse';
-import { toTex } from '../../../core/formula/print';
-import type { NormalFit } from '../../../core/normal/fit';
-import { texByName } from '../../../core/normal/simple-maps';
+import { PUBLISHED_MAPS } from '../../../api/content';
+import type { NormalFit } from '../../../api/parameters';
+import { parse, texByName, toTex } from '../../../api/parameters';
 import { Tex } from '../../components/Tex';
 
-const STEPS = {
-  wm: '\\omega_m',
-  zstar: '\\tilde z_*',
-  Rstar: 'R_*',
-  rstar: 'r_*',
-  horizon: 'L',
-  theta0: '\\Theta_0',
-  ...CHU_LABELS,
-};
-
 export function MapFormulas({ fit: { map, kept } }: { fit: NormalFit }) {
-  const own = map.kind === 'auto' || map.kind === 'typed';
-  const steps = own ? [] : Object.entries(STEPS).map(([name, label]) => ({ name, label }));
+  const labels = PUBLISHED_MAPS.find(({ id }) => id === map.kind)?.labels ?? {};
+  const steps = Object.entries(labels).map(([name, label]) => ({ name, label }));
   const texFor = texByName([...map.parameters, ...steps]);
   const held = map.parameters.flatMap(({ name, prior }) => (prior ? `${name} = ${prior.mean} ± ${prior.sd}` : []));
   return (

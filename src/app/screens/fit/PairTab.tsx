@@ -1,24 +1,14 @@
 import { useState } from 'react';
-import type { FitSettings } from '../../../core/analyses/fitting';
-import { pairFigure } from '../../../core/figures/check-plots';
-import type { Item } from '../../../core/formats/workspace';
-import type { NormalFit } from '../../../core/normal/fit';
+import { pairFigure } from '../../../api/figures';
+import type { NormalFit } from '../../../api/parameters';
+import type { Item } from '../../../api/workspace';
+import { fitOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
 import { Select } from '../../components/fields';
 import { JobStatus } from '../../components/status';
-import { useRun } from '../../workspace/queries';
+import { useAnswer } from '../../workspace/queries';
 
-export function PairTab({
-  item,
-  settings,
-  fit,
-  stamps,
-}: {
-  item: Item;
-  settings: FitSettings;
-  fit: NormalFit;
-  stamps: string[];
-}) {
+export function PairTab({ item, fit, stamps }: { item: Item; fit: NormalFit; stamps: string[] }) {
   const [picked, setPicked] = useState('');
   const { normal } = fit.map;
   const pairs = normal.flatMap((x, i) =>
@@ -26,9 +16,7 @@ export function PairTab({
   );
   const chosen = (pairs.find(([key]) => key === picked) ?? pairs[0])?.[0];
   const [i, j] = chosen?.split(' ').map(Number) ?? [];
-  const pair = useRun(item, chosen ? ['pair', settings, chosen] : undefined, (worker, options) =>
-    worker.pair(options, item.settings, settings, i, j),
-  );
+  const pair = useAnswer(chosen !== undefined && { kind: 'fitPair', ...fitOf(item), pair: [i, j] }, item.id);
   if (!chosen) return <p className="prose hint">A fit of one parameter has no pairs.</p>;
   return (
     <>

@@ -1,16 +1,16 @@
 import { useState, useSyncExternalStore } from 'react';
+import type { LessonId } from '../../../api/content';
+import { LESSONS } from '../../../api/content';
 import { FigureView } from '../../components/FigureView';
 import { JobStatus } from '../../components/status';
-import { dataWorker } from '../../workspace/engine';
-import { useJob } from '../../workspace/use-job';
-import { LESSONS } from './lessons';
+import { useAnswer } from '../../workspace/queries';
 
 function onHashChange(listener: () => void) {
   window.addEventListener('hashchange', listener);
   return () => window.removeEventListener('hashchange', listener);
 }
 
-function LessonPage({ id }: { id: string }) {
+function LessonPage({ id }: { id: LessonId }) {
   const lesson = LESSONS[id];
   const [place, setPlace] = useState(0);
   const [positions, setPositions] = useState<Record<string, number>>({});
@@ -18,9 +18,7 @@ function LessonPage({ id }: { id: string }) {
   const values = Object.fromEntries(
     Object.entries(lesson.sliders).map(([name, { start, shown = Number }]) => [name, shown(positions[name] ?? start)]),
   );
-  const job = useJob(['lesson', id, values, step.sliders], (options) =>
-    lesson.view(dataWorker(), options, values, step),
-  );
+  const job = useAnswer({ kind: 'lesson', id, values, sliders: step.sliders });
   return (
     <>
       <section className="lesson" aria-label="Lesson">
@@ -99,6 +97,6 @@ function LessonPage({ id }: { id: string }) {
 
 export default function Learn() {
   const wanted = useSyncExternalStore(onHashChange, () => location.hash.replace('#learn/', ''));
-  const id = Object.keys(LESSONS).find((own) => own === wanted) ?? 'spectrum';
+  const id = (Object.keys(LESSONS) as LessonId[]).find((known) => known === wanted) ?? 'spectrum';
   return <LessonPage key={id} id={id} />;
 }

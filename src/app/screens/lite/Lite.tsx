@@ -1,27 +1,30 @@
 import { useMemo, useState } from 'react';
-import { fileName, warningsIn } from '../../../core/analyses/views';
-import { typesIn } from '../../../core/figures/band-plots';
+import { fileName } from '../../../api/choices';
 import {
+  bandTable,
   correlationFigure,
   errorRatioFigure,
   foregroundFigure,
   liteFigure,
+  nuisanceTable,
   shiftFigure,
   shiftsFrom,
-} from '../../../core/figures/lite-plots';
-import { bandTable, nuisanceTable } from '../../../core/figures/result-tables';
-import type { Item } from '../../../core/formats/workspace';
-import type { LiteReport } from '../../../core/lite/reports';
+  typesIn,
+} from '../../../api/figures';
+import { warningsIn } from '../../../api/notices';
+import type { LiteReport } from '../../../api/parameters';
+import type { Item } from '../../../api/workspace';
+import { liteOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
 import { Select } from '../../components/fields';
 import { EmptyScreen, Screen } from '../../components/Screen';
+import { SeedField } from '../../components/SeedField';
 import { JobStatus, Verdict } from '../../components/status';
 import { TableView } from '../../components/TableView';
-import { useDataInfo } from '../../workspace/queries';
+import { useAnswer, useDataInfo } from '../../workspace/queries';
 import { currentItem, useWorkspace } from '../../workspace/store';
 import { GibbsTab, MocksTab, ModelsTab, PosteriorsTab } from './checks';
 import { LiteSettings } from './LiteSettings';
-import { useLite } from './use-lite';
 
 const TABS = {
   bands: 'Band powers',
@@ -73,6 +76,7 @@ function Validation({ item, report }: { item: Item; report: LiteReport }) {
             </button>
           ))}
         </div>
+        {check !== 'models' && <SeedField item={item} />}
       </div>
       <Tab item={item} notices={report.notices} />
     </>
@@ -83,21 +87,17 @@ export default function Lite() {
   const item = currentItem(useWorkspace(), ({ multiFrequency }) => multiFrequency);
   const [tab, setTab] = useState<keyof typeof TABS>('bands');
   const info = useDataInfo(item && { ...item, variant: undefined });
-  const lite = useLite(item, item?.lite, ['lite'], (worker, options, key) => worker.lite(options, key));
+  const lite = useAnswer(item && { kind: 'lite', lite: liteOf(item) }, item?.id);
   const changed = JSON.stringify(item?.lite) !== JSON.stringify(item?.baseline);
-  const baseline = useLite(
-    item,
-    item?.baseline,
-    changed || tab === 'changes' ? ['lite'] : undefined,
-    (worker, options, key) => worker.lite(options, key),
+  const baseline = useAnswer(
+    item && (changed || tab === 'changes') && { kind: 'lite', lite: liteOf(item, item.baseline) },
+    item?.id,
   );
   const report = lite.error ? undefined : lite.value;
   // The curve is a guide to the eye: if no model fits, the band powers are shown without it.
-  const spectra = useLite(
-    item,
-    item?.lite,
-    report && !lite.pending && tab === 'bands' ? ['spectra'] : undefined,
-    (worker, options, key) => worker.liteSpectra(options, key),
+  const spectra = useAnswer(
+    item && report && !lite.pending && tab === 'bands' && { kind: 'liteSpectra', lite: liteOf(item) },
+    item?.id,
   );
   const withSpectra = useMemo(
     () => report && ([report, spectra.error ? undefined : spectra.value] as const),

@@ -1,19 +1,21 @@
 import { useState } from 'react';
-import type { DataInfo } from '../../../core/analyses/data-session';
-import { fileName } from '../../../core/analyses/views';
-import type { Item } from '../../../core/formats/workspace';
-import type { LiteReport } from '../../../core/lite/reports';
-import type { JobOptions } from '../../../workers/jobs';
+import type { DataInfo } from '../../../api/answers/open-data';
+import { fileName } from '../../../api/choices';
+import type { RunOptions } from '../../../api/session';
+import type { Item } from '../../../api/workspace';
+import { liteOf } from '../../../api/workspace';
 import { FormulaField } from '../../components/FormulaField';
 import { Check, NumberField, Section, Select, toggled } from '../../components/fields';
 import { PriorEditor } from '../../components/PriorEditor';
+import { ProvenanceView } from '../../components/ProvenanceView';
 import { Notices } from '../../components/status';
-import { dataWorker, dataWorkerWith } from '../../workspace/engine';
+import type { Answer } from '../../workspace/engine';
+import { ask, dataWorker } from '../../workspace/engine';
 import { addFiles, arrivals } from '../../workspace/intake';
 import { changeItem } from '../../workspace/store';
 import { download, task } from '../../workspace/tasks';
-import { CENTRES } from './checks';
-import { centreOf, liteKey } from './use-lite';
+
+const CENTRES = { unity: 'On 1, as in the paper', fitted: 'On the fitted value' };
 
 /** Settings that say nothing are left out, so that undoing a change by hand comes back to the baseline. */
 function tidy(settings: Item['lite']): Item['lite'] {
@@ -28,8 +30,8 @@ function tidy(settings: Item['lite']): Item['lite'] {
 
 function Exports({ item }: { item: Item }) {
   const folder = `${fileName(item.name)}_lite`;
-  const filesOf = async (options: JobOptions) =>
-    (await dataWorkerWith([item])).liteFiles(options, liteKey(item, item.lite), centreOf(item), folder);
+  const filesOf = async (options: RunOptions) =>
+    (await ask({ kind: 'liteFiles', lite: liteOf(item), calibration: item.calibration, folder }, options)).files;
   const save = () =>
     task('Exporting', async (options) =>
       download(`${folder}.zip`, await dataWorker().zip(options, await filesOf(options))),
@@ -37,21 +39,13 @@ function Exports({ item }: { item: Item }) {
   const sample = () =>
     task('Making the lite likelihood', async (options) => {
       arrivals.unsampled = true;
-      await addFiles(await filesOf(options), options, {
-        origin: { result: true },
-        // It is the same sky as the data that it came from.
-        settle: ({ items }, [added]) => ({
-          screen: 'sample',
-          selected: added.id,
-          items: items.map((own) => (own.id === item.id ? { ...own, sampled: false } : own)),
-        }),
-      });
+      await addFiles(await filesOf(options), options, { origin: { result: true } });
     });
   return (
     <Section title="The lite likelihood">
       <Select
         label="Calibration"
-        value={centreOf(item)}
+        value={item.calibration}
         options={CENTRES}
         onChange={(calibration) => changeItem(item.id, { calibration })}
       />
@@ -75,7 +69,7 @@ export function LiteSettings({
 }: {
   item: Item;
   info: DataInfo;
-  report?: LiteReport;
+  report?: Answer<'lite'>;
   changed: boolean;
 }) {
   const { id, lite, source } = item;
@@ -182,6 +176,7 @@ export function LiteSettings({
           <Notices notices={report.notices} />
         </Section>
       )}
+      {report && <ProvenanceView provenance={report.provenance} />}
     </>
   );
 }

@@ -1,42 +1,24 @@
-// The paper's checks of a lite likelihood. They centre its calibration prior on 1, as the paper does.
-import { useState } from 'react';
-import { warningsIn } from '../../../core/analyses/views';
-import { keyOf } from '../../../core/chains/quantities';
-import type { Notice } from '../../../core/errors';
-import { agreementTable, mockTable } from '../../../core/figures/result-tables';
-import { stampsFor } from '../../../core/figures/stamps';
-import { gibbsFigure, mockFigure } from '../../../core/figures/validation-plots';
-import type { Item } from '../../../core/formats/workspace';
-import type { CalibrationCentre } from '../../../core/lite/likelihood';
+// The paper's checks of a lite likelihood.
+
+import { agreementTable, gibbsFigure, mockFigure, mockTable, stampsFor } from '../../../api/figures';
+import type { Notice } from '../../../api/notices';
+import { warningsIn } from '../../../api/notices';
+import { keyOf } from '../../../api/parameters';
+import type { Item } from '../../../api/workspace';
+import { liteOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
-import { Select } from '../../components/fields';
 import { JobStatus } from '../../components/status';
 import { TableView } from '../../components/TableView';
-import { useLite } from './use-lite';
+import { useAnswer } from '../../workspace/queries';
 
 interface Props {
   item: Item;
   notices: Notice[];
 }
 
-export const CENTRES = { unity: 'On 1, as in the paper', fitted: 'On the fitted value' };
-const MOCKS = 1000;
-const GIBBS_SAMPLES = 1600;
-
-function useCentre() {
-  const [centre, setCentre] = useState<CalibrationCentre>('unity');
-  return [
-    centre,
-    <div key="centre" className="prose">
-      <Select label="Calibration prior" value={centre} options={CENTRES} onChange={setCentre} />
-    </div>,
-  ] as const;
-}
-
 export function PosteriorsTab({ item, notices }: Props) {
-  const job = useLite(item, item.lite, ['posteriors'], (worker, options, key) =>
-    worker.litePosteriors(options, key, 'unity'),
-  );
+  const { id, calibration, seed } = item;
+  const job = useAnswer({ kind: 'litePosteriors', lite: liteOf(item), calibration, seed }, id);
   return (
     <>
       <JobStatus jobs={[job]} />
@@ -59,16 +41,11 @@ export function PosteriorsTab({ item, notices }: Props) {
 }
 
 export function ModelsTab({ item, notices }: Props) {
-  const [centre, choice] = useCentre();
-  const models = useLite(item, item.lite, ['models', centre], (worker, options, key) =>
-    worker.liteModels(options, key, centre),
-  );
-  const bias = useLite(item, item.lite, models.value && ['bias', centre], (worker, options, key) =>
-    worker.liteBias(options, key, centre),
-  );
+  const request = { lite: liteOf(item), calibration: item.calibration };
+  const models = useAnswer({ kind: 'liteModels', ...request }, item.id);
+  const bias = useAnswer(models.value && { kind: 'liteBias', ...request }, item.id);
   return (
     <>
-      {choice}
       <JobStatus jobs={[models, bias]} />
       {models.value && (
         <TableView
@@ -87,10 +64,8 @@ export function ModelsTab({ item, notices }: Props) {
 }
 
 export function MocksTab({ item, notices }: Props) {
-  const [centre, choice] = useCentre();
-  const job = useLite(item, item.lite, ['mocks', MOCKS], (worker, options, key) =>
-    worker.liteMocks(options, key, MOCKS),
-  );
+  const { id, calibration, seed } = item;
+  const job = useAnswer({ kind: 'liteMocks', lite: liteOf(item), seed }, id);
   return (
     <>
       <JobStatus jobs={[job]} />
@@ -98,12 +73,11 @@ export function MocksTab({ item, notices }: Props) {
         <>
           <div className="tall">
             <FigureOf
-              name={`mocks_${centre}`}
+              name={`mocks_${calibration}`}
               value={job.value}
-              build={(own) => mockFigure(own, centre, stampsFor(notices))}
+              build={(own) => mockFigure(own, calibration, stampsFor(notices))}
             />
           </div>
-          {choice}
           <TableView caption="Shifts" table={mockTable(job.value)} />
         </>
       )}
@@ -112,9 +86,7 @@ export function MocksTab({ item, notices }: Props) {
 }
 
 export function GibbsTab({ item, notices }: Props) {
-  const job = useLite(item, item.lite, ['gibbs', GIBBS_SAMPLES], (worker, options, key) =>
-    worker.liteGibbs(options, key, GIBBS_SAMPLES),
-  );
+  const job = useAnswer({ kind: 'liteGibbs', lite: liteOf(item), seed: item.seed }, item.id);
   const acceptance = job.value?.acceptance;
   return (
     <>

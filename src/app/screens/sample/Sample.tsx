@@ -1,23 +1,25 @@
-import { useEffect, useEffectEvent, useMemo, useState } from 'react';
-import type { LiveFrame } from '../../../core/analyses/data-session';
-import { sampleRequest } from '../../../core/analyses/views';
-import { keyOf } from '../../../core/chains/quantities';
-import { bandPowerFigure } from '../../../core/figures/band-plots';
-import { traceFigure } from '../../../core/figures/check-plots';
-import type { Figure } from '../../../core/figures/figure';
-import { chi2Table } from '../../../core/figures/result-tables';
-import { stampsFor } from '../../../core/figures/stamps';
-import { parameterCell, significant } from '../../../core/figures/tables';
-import { describeTension } from '../../../core/normal/tension';
-import { describeStatus } from '../../../core/sampling/trace';
+import { useEffect, useEffectEvent, useState } from 'react';
+import type { Figure } from '../../../api/figures';
+import {
+  bandPowerFigure,
+  chi2Table,
+  describeStatus,
+  describeTension,
+  parameterCell,
+  significant,
+  stampsFor,
+  traceFigure,
+} from '../../../api/figures';
+import type { LiveFrame } from '../../../api/parameters';
+import { keyOf } from '../../../api/parameters';
+import { posteriorOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
 import { EmptyScreen, Screen } from '../../components/Screen';
 import { Fault, JobStatus, Verdict } from '../../components/status';
 import { TableView } from '../../components/TableView';
-import { dataWorkerWith } from '../../workspace/engine';
 import { arrivals } from '../../workspace/intake';
+import { useAnswer } from '../../workspace/queries';
 import { go, useWorkspace } from '../../workspace/store';
-import { useJob } from '../../workspace/use-job';
 import { startSampling, stopSampling, useSampler } from './run';
 import { SampleSettings } from './SampleSettings';
 
@@ -37,16 +39,12 @@ function posteriorFigure({ densities }: LiveFrame, stamps: string[]): Figure {
 
 export default function Sample() {
   const workspace = useWorkspace();
-  const request = useMemo(() => sampleRequest(workspace), [workspace]);
+  const request = posteriorOf(workspace);
   const { controller, progress, frame, error, result } = useSampler();
   const [chosenTab, setTab] = useState<keyof typeof TABS>();
-  const any = request.items.length > 0;
-  const best = useJob(any ? ['best fit', request] : undefined, async (options) =>
-    (await dataWorkerWith(request.items)).bestFit(options, request),
-  );
-  const tensions = useJob(any ? ['tensions', request.items] : undefined, async (options) =>
-    (await dataWorkerWith(request.items)).tensions(options, request.items),
-  );
+  const any = request.data.length > 0;
+  const best = useAnswer(any && { kind: 'bestFit', ...request });
+  const tensions = useAnswer(any && { kind: 'tensions', data: request.data });
   const report = best.error ? undefined : best.value;
   const ready = Boolean(report) && !best.pending;
 
@@ -86,12 +84,12 @@ export default function Sample() {
         <progress aria-label={progress?.stage ?? 'Sampling'} value={progress?.fraction} />
       ) : (
         result &&
-        workspace.items.some(({ id }) => id === result.id) && (
+        workspace.items.some(({ id }) => id === result) && (
           <>
-            <button type="button" onClick={() => go('explore', result.id)}>
+            <button type="button" onClick={() => go('explore', result)}>
               Explore it
             </button>
-            <button type="button" onClick={() => go('fit', result.id)}>
+            <button type="button" onClick={() => go('fit', result)}>
               Fit it
             </button>
           </>

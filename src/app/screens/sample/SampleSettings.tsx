@@ -1,29 +1,34 @@
 import { useState } from 'react';
-import type { BestFitReport } from '../../../core/analyses/best-fit';
-import { MODEL_IDS, MODELS } from '../../../core/cosmology/models';
-import type { Item } from '../../../core/formats/workspace';
-import { isBounded } from '../../../core/formula/cut';
-import type { SamplingStatus } from '../../../core/sampling/trace';
+import { MODELS, RECIPE } from '../../../api/content';
+import type { SamplingStatus } from '../../../api/figures';
+import type { BestFitReport } from '../../../api/parameters';
+import { isBounded } from '../../../api/parameters';
+import type { Item } from '../../../api/workspace';
 import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
 import { PriorEditor } from '../../components/PriorEditor';
+import { ModelStatement, ProvenanceView } from '../../components/ProvenanceView';
 import { Notices } from '../../components/status';
-import { changeItem, changeSample, currentItem, useWorkspace } from '../../workspace/store';
+import type { Answer } from '../../workspace/engine';
+import { describeRequest, useAnswer, useDataInfo } from '../../workspace/queries';
+import { changeItem, changeSample, useWorkspace } from '../../workspace/store';
 import { SpectrumCheck } from './SpectrumCheck';
 
 const MODEL_OPTIONS = [
-  ...MODEL_IDS.map((id) => [id, MODELS[id].title] as const),
+  ...MODELS.map(({ id, title }) => [id, title] as const),
   ['none', 'None: combine fits alone'] as const,
 ];
 const SAMPLERS = { normal: 'Normal fit as proposal', metropolis: 'Metropolis, as in the paper' };
 
-export const splitHints = (text: string) =>
+const splitList = (text: string) =>
   text
     .split(/[,;]/)
-    .map((hint) => hint.trim())
+    .map((entry) => entry.trim())
     .filter(Boolean);
 
-function Selection({ item: { id, source, variant, hints, name } }: { item: Item }) {
-  if (source.kind !== 'data' || source.format === 'bao') return null;
+function Selection({ item }: { item: Item }) {
+  const { id, source, variant, cuts, name } = item;
+  const info = useDataInfo({ ...item, variant: undefined }).value;
+  if (source.kind !== 'data' || !info?.cuttable) return null;
   const variants = source.variants.filter((own) => own !== 'reconstruction');
   return (
     <Section title={name} open={variants.length > 1}>
@@ -37,12 +42,18 @@ function Selection({ item: { id, source, variant, hints, name } }: { item: Item 
       )}
       <TextField
         label="Cuts"
-        value={hints.join(', ')}
-        placeholder="TT only, ell>2000 remove"
-        onChange={(text) => changeItem(id, { hints: splitHints(text) })}
+        value={cuts.join(', ')}
+        placeholder="TT only, EE ell>2000 remove"
+        onChange={(text) => changeItem(id, { cuts: splitList(text) })}
       />
     </Section>
   );
+}
+
+/** Asks for the model of a fit that does not record one. */
+function FitModel({ item }: { item: Item }) {
+  const recorded = useAnswer(describeRequest({ ...item, model: undefined }), item.id).value?.record.from?.model;
+  return recorded && !recorded.id ? <ModelStatement item={item} label={`${item.name} was run in`} /> : null;
 }
 
 function Priors({ report }: { report?: BestFitReport }) {
@@ -113,21 +124,17 @@ function Priors({ report }: { report?: BestFitReport }) {
   );
 }
 
-export function SampleSettings({ report, status }: { report?: BestFitReport; status?: SamplingStatus }) {
+export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>; status?: SamplingStatus }) {
   const workspace = useWorkspace();
-  const { model, recipe, sampler, seed, effectiveSize } = workspace.sample;
-  const item = currentItem(workspace, ({ sampled, source }) => sampled && source.kind === 'data');
+  const { model, recipe, shared, sampler, seed, effectiveSize } = workspace.sample;
+  const inUse = workspace.items.filter(({ sampled }) => sampled);
   const fits = workspace.items.filter(({ source }) => source.kind === 'fit');
   return (
     <>
       <Section title="Model">
         <Select label="Model" value={model} options={MODEL_OPTIONS} onChange={(own) => changeSample({ model: own })} />
-        {model === 'chu2003' && (
-          <Check
-            label="Treat the 2002 experiments as the paper does"
-            checked={recipe}
-            onChange={(own) => changeSample({ recipe: own })}
-          />
+        {model === RECIPE.model && (
+          <Check label={RECIPE.label} checked={recipe} onChange={(own) => changeSample({ recipe: own })} />
         )}
         {fits.map(({ id, name, sampled }) => (
           <Check
@@ -137,6 +144,15 @@ export function SampleSettings({ report, status }: { report?: BestFitReport; sta
             onChange={(own) => changeItem(id, { sampled: own })}
           />
         ))}
+        {inUse.map((item) => item.source.kind === 'fit' && model !== 'none' && <FitModel key={item.id} item={item} />)}
+        {(shared.length > 0 || report?.notices.some(({ code }) => code === 'parameters-apart')) && (
+          <TextField
+            label="Shared parameters"
+            value={shared.join(', ')}
+            placeholder="none"
+            onChange={(text) => changeSample({ shared: splitList(text) })}
+          />
+        )}
       </Section>
       <Section title="Sampler">
         <Select label="Sampler" value={sampler} options={SAMPLERS} onChange={(own) => changeSample({ sampler: own })} />
@@ -164,7 +180,9 @@ export function SampleSettings({ report, status }: { report?: BestFitReport; sta
           </p>
         )}
       </Section>
-      {item && <Selection item={item} />}
+      {inUse.map((item) => (
+        <Selection key={item.id} item={item} />
+      ))}
       <Priors report={report} />
       {report && report.bands.length > 0 && <SpectrumCheck />}
       {report && report.notices.length > 0 && (
@@ -172,6 +190,7 @@ export function SampleSettings({ report, status }: { report?: BestFitReport; sta
           <Notices notices={report.notices} />
         </Section>
       )}
+      {report && <ProvenanceView provenance={report.provenance} />}
     </>
   );
 }

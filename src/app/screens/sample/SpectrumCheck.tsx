@@ -1,28 +1,32 @@
-import { useMemo, useState } from 'react';
-import { sampleRequest } from '../../../core/analyses/views';
-import { sum } from '../../../core/numerics/matrix';
+import { useState } from 'react';
+import { RECIPE } from '../../../api/content';
+import { dataOf, posteriorOf } from '../../../api/workspace';
 import { Section } from '../../components/fields';
-import { dataWorkerWith } from '../../workspace/engine';
-import { useWorkspace } from '../../workspace/store';
+import { ask, dropFiles } from '../../workspace/engine';
+import { describeRequest } from '../../workspace/queries';
+import { newId, useWorkspace } from '../../workspace/store';
 import { useAsync } from '../../workspace/use-job';
 
-/** χ² of a spectrum from another code, against the data in use. */
+/** χ² of a spectrum from another code, against the band powers in use. */
 export function SpectrumCheck() {
   const workspace = useWorkspace();
-  const [file, setFile] = useState<File>();
-  const question = useMemo(
-    () => file && { request: sampleRequest(workspace), file: { path: file.name, blob: file } },
-    [workspace, file],
-  );
-  const { value, error } = useAsync(
-    question,
-    async (options) =>
-      question && (await dataWorkerWith(question.request.items)).chi2Of(options, question.request, question.file),
-  );
+  const [spectrum, setSpectrum] = useState<{ drop: string; path: string }>();
+  const { model, recipe, data: inUse } = posteriorOf(workspace);
+  const { value, error } = useAsync(spectrum && JSON.stringify([spectrum, model, recipe, inUse]), async (options) => {
+    const items = workspace.items.filter(({ sampled }) => sampled);
+    const infos = await Promise.all(items.map((item) => ask(describeRequest(item), options)));
+    const data = items.filter((_, k) => infos[k].types.length > 0).map(dataOf);
+    return spectrum && ask({ kind: 'logLike', data, spectrum, recipe: recipe && model === RECIPE.model }, options);
+  });
+  const take = (blob: File | undefined) => {
+    const drop = newId();
+    if (blob) dropFiles.set(drop, [{ path: blob.name, blob }]);
+    setSpectrum(blob && { drop, path: blob.name });
+  };
   return (
     <Section title="Test a spectrum" open={false}>
       <p className="hint">Rows of ℓ, TT, TE, EE as D_ℓ in μK². Nuisance parameters take their priors’ centres.</p>
-      <input type="file" aria-label="Spectrum file" onChange={({ target }) => setFile(target.files?.[0])} />
+      <input type="file" aria-label="Spectrum file" onChange={({ target }) => take(target.files?.[0])} />
       {error ? (
         <p className="fault" role="alert">
           {error}
@@ -30,13 +34,13 @@ export function SpectrumCheck() {
       ) : (
         value && (
           <ul className="notices" aria-label="χ² of the spectrum">
-            {value.map(({ name, chi2 }) => (
-              <li key={name}>
+            {value.parts.map(({ name, chi2 }, k) => (
+              <li key={k}>
                 {name}: χ² = {chi2.toFixed(5)}
               </li>
             ))}
             <li>
-              <strong>Total: χ² = {sum(value.map(({ chi2 }) => chi2)).toFixed(5)}</strong>
+              <strong>Total: χ² = {value.chi2.toFixed(5)}</strong>
             </li>
           </ul>
         )

@@ -1,4 +1,4 @@
-import { range } from '../../../core/numerics/matrix';
+import { range } from '../../../api/parameters';
 
 /** A drawing of acoustic peaks, for decoration: not a computed spectrum. */
 const peaks = (x: number) => 62 - Math.exp(-x / 95) * (14 + 56 * Math.sin(x / 15.5) ** 2) * Math.min(1, 0.3 + x / 30);

@@ -1,8 +1,9 @@
 import { useState } from 'react';
-import type { ExampleId } from '../../../core/formats/workspace';
+import type { ExampleId } from '../../../api/content';
+import { CATALOGUE } from '../../../api/content';
 import { TextField } from '../../components/fields';
 import { FileButtons } from '../../shell/FileButtons';
-import { CATALOGUE, catalogueBase, downloadData, setCatalogueBase, USUAL_BASE } from '../../workspace/catalogue';
+import { catalogueBase, downloadData, setCatalogueBase, USUAL_BASE } from '../../workspace/catalogue';
 import { openExample } from '../../workspace/intake';
 import { Sketch } from './Sketch';
 

@@ -34,5 +34,5 @@ export async function readBao(file: SourceFile, set: FileSet): Promise<Bao> {
     set.requireBeside(path, baseName(path).replace(BAO_FILE, '_cov$1')),
     points.length,
   );
-  return { kind: 'bao', name: baseName(path).replace(BAO_FILE, ''), points, covariance, notices: [] };
+  return { name: baseName(path).replace(BAO_FILE, ''), points, covariance };
 }

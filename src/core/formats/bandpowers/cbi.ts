@@ -1,8 +1,9 @@
-import { FIRST_MULTIPOLE } from '../../cosmology/emulator';
-import { fileError, info } from '../../errors';
-import type { Band, Experiment } from '../../likelihoods/experiment';
+import { fileError } from '../../errors';
+import type { Band, Experiment } from '../../likelihoods/bandpowers/experiment';
+import { notice } from '../../notices/notice';
 import { inverse } from '../../numerics/cholesky';
 import { at, range, rescale, row, sum, vector } from '../../numerics/matrix';
+import { FIRST_MULTIPOLE } from '../../theory/theory';
 import { baseName, type FileSet, folderOf, type SourceFile } from '../files';
 import { readCovariance } from '../text/matrices';
 import { readTable } from '../text/tables';
@@ -49,6 +50,7 @@ export async function readCbi(file: SourceFile, set: FileSet): Promise<Experimen
   return {
     kind: 'experiment',
     name: 'cbi',
+    survey: 'cbi',
     title: 'CBI',
     bands,
     // Despite the file's name, these are weights for ln(d + x).
@@ -57,6 +59,6 @@ export async function readCbi(file: SourceFile, set: FileSet): Promise<Experimen
       bands.map(({ value, offset }) => value + offset),
     ),
     calibrationError: 0.1,
-    notices: [info('CBI: the files state no calibration error; 10% in power is assumed.')],
+    notices: [notice('assumed-calibration')],
   };
 }

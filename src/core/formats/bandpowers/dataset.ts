@@ -1,5 +1,6 @@
-import { fileError, warning } from '../../errors';
-import type { Band, Experiment } from '../../likelihoods/experiment';
+import { fileError } from '../../errors';
+import type { Band, Experiment } from '../../likelihoods/bandpowers/experiment';
+import { notice } from '../../notices/notice';
 import { inverse } from '../../numerics/cholesky';
 import { diagonalMatrix, range, rescale, row, submatrix, sum } from '../../numerics/matrix';
 import { baseName, type FileSet, readText, type SourceFile } from '../files';
@@ -94,10 +95,11 @@ export async function readDataset(file: SourceFile, set: FileSet): Promise<Exper
   return {
     kind: 'experiment',
     name: identifier(stem),
+    survey: identifier(stem).toLowerCase(),
     title,
     bands,
     covariance,
     calibrationError: numbers('calib_uncertainty', 1)[0],
-    notices: /SIMULATED/.test(await readText(file)) ? [warning(`${title}: these data are simulated.`)] : [],
+    notices: /SIMULATED/.test(await readText(file)) ? [notice('simulated', { name: title })] : [],
   };
 }

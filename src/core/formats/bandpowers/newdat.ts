@@ -1,5 +1,5 @@
 import { fileError } from '../../errors';
-import { type Band, BEAM_UNIT, type Experiment } from '../../likelihoods/experiment';
+import { type Band, BEAM_UNIT, type Experiment } from '../../likelihoods/bandpowers/experiment';
 import { range, scaled, submatrix, sum } from '../../numerics/matrix';
 import { baseName, type FileSet, readText, type SourceFile, splitLines } from '../files';
 import { parseNumber } from '../text/decimal';
@@ -111,6 +111,7 @@ export async function readNewdat(file: SourceFile, set: FileSet): Promise<Experi
   return {
     kind: 'experiment',
     name: identifier(title),
+    survey: identifier(title).toLowerCase(),
     title,
     bands,
     covariance,

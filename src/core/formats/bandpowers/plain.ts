@@ -1,8 +1,9 @@
-import { FIRST_MULTIPOLE, SPECTRUM_TYPES } from '../../cosmology/emulator';
-import { fileError, info } from '../../errors';
-import { type Band, type Experiment, topHat } from '../../likelihoods/experiment';
+import { fileError } from '../../errors';
+import { type Band, type Experiment, topHat } from '../../likelihoods/bandpowers/experiment';
 import { LIMITS } from '../../limits';
+import { notice } from '../../notices/notice';
 import { column, diagonalMatrix, range } from '../../numerics/matrix';
+import { FIRST_MULTIPOLE, SPECTRUM_TYPES } from '../../theory/theory';
 import { baseName, type SourceFile, stemOf } from '../files';
 import { assertBinCount } from '../text/matrices';
 import { readTable } from '../text/tables';
@@ -112,17 +113,12 @@ export async function readBandTable(file: SourceFile): Promise<Experiment> {
       windows: [[type, window]],
     }),
   );
-  const uneven = upwards.some((error, i) => error !== downwards[i])
-    ? ' Unequal upper and lower errors are averaged.'
-    : '';
-  const notices = [
-    info(
-      `${title}: read as ${type} D_ℓ in μK², in ${ranged ? 'top hats' : 'Planck’s bins'} with independent Gaussian errors and no calibration error.${uneven}`,
-    ),
-  ];
+  const uneven = upwards.some((error, i) => error !== downwards[i]);
+  const notices = [notice('band-table', { name: title, type, ranged, uneven })];
   return {
     kind: 'experiment',
     name: identifier(title),
+    survey: ranged ? undefined : 'Planck',
     title,
     bands,
     covariance: diagonalMatrix(errors.map((error) => error ** 2)),

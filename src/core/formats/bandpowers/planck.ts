@@ -1,11 +1,13 @@
 import { allFinite } from '../../chains/moments';
-import { FIRST_MULTIPOLE, type SpectrumType } from '../../cosmology/emulator';
-import { fileError, InputError, info } from '../../errors';
+import { fileError, InputError } from '../../errors';
 import { constant, variable } from '../../formula/expression';
 import { formula } from '../../formula/parse';
-import type { BandPowers, Block } from '../../likelihoods/band-powers';
+import type { BandPowers, Block } from '../../likelihoods/bandpowers/band-powers';
 import { gaussianPrior } from '../../likelihoods/prior';
+import { notice } from '../../notices/notice';
 import { at, column, concatenate, mirrorLower, range, tabulate, zeros } from '../../numerics/matrix';
+import type { SpectrumType } from '../../theory/theory';
+import { FIRST_MULTIPOLE } from '../../theory/theory';
 import { baseName, type FileSet, readBytes, type SourceFile } from '../files';
 import { positiveFactor } from '../text/matrices';
 import { readList, readTable } from '../text/tables';
@@ -93,6 +95,8 @@ export async function readPlikLite(file: SourceFile, set: FileSet, variant = 'de
   return {
     kind: 'bandpowers',
     name: `Planck ${year} lite`,
+    survey: 'Planck',
+    shared: [CALIBRATION],
     blocks,
     steps: [
       {
@@ -108,10 +112,6 @@ export async function readPlikLite(file: SourceFile, set: FileSet, variant = 'de
     priors: [gaussianPrior(CALIBRATION, variable(CALIBRATION), 1, 0.0025)],
     samplingPriors: [gaussianPrior('tau', variable('tau'), 0.054, 0.0074)],
     hints: new Map([[CALIBRATION, { label: 'A_\\mathrm{Planck}' }]]),
-    notices: [
-      info(
-        `Planck lite has no low-ℓ polarisation, so sampling adds τ = 0.054 ± 0.0074.${variant === 'low_ell' ? '' : ' The low-ℓ TT bins are off.'}`,
-      ),
-    ],
+    notices: [notice('planck-tau', { lowEll: variant === 'low_ell' })],
   };
 }

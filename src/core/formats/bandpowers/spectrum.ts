@@ -1,6 +1,7 @@
-import { FIRST_MULTIPOLE, SPECTRUM_TYPES, type Spectra } from '../../cosmology/emulator';
 import { fileError } from '../../errors';
 import { column, extent, range, row, submatrix } from '../../numerics/matrix';
+import type { Spectra } from '../../theory/theory';
+import { FIRST_MULTIPOLE, SPECTRUM_TYPES } from '../../theory/theory';
 import type { SourceFile } from '../files';
 import { readTable } from '../text/tables';
 import { headingsOf } from './headings';

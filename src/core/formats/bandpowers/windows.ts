@@ -1,8 +1,8 @@
-import { FIRST_MULTIPOLE, SPECTRUM_TYPES } from '../../cosmology/emulator';
 import { fileError } from '../../errors';
-import type { Band } from '../../likelihoods/experiment';
+import type { Band } from '../../likelihoods/bandpowers/experiment';
 import { LIMITS } from '../../limits';
 import { at, column, extent, type Matrix, range, row, zeros } from '../../numerics/matrix';
+import { FIRST_MULTIPOLE, SPECTRUM_TYPES } from '../../theory/theory';
 import type { SourceFile } from '../files';
 import { readTable } from '../text/tables';
 

@@ -1,8 +1,7 @@
-import { FIRST_MULTIPOLE } from '../../cosmology/emulator';
 import { fileError } from '../../errors';
 import { call, constant, type Expression, variable } from '../../formula/expression';
 import { formula } from '../../formula/parse';
-import type { Block, NuisanceHint, Shape, Step } from '../../likelihoods/band-powers';
+import type { Block, Shape, Step } from '../../likelihoods/bandpowers/band-powers';
 import {
   crossPower,
   dustScaling,
@@ -12,13 +11,15 @@ import {
   templateShape,
   tszCibAmplitude,
   tszScaling,
-} from '../../likelihoods/foregrounds';
+} from '../../likelihoods/bandpowers/foregrounds';
+import type { NuisanceHint } from '../../likelihoods/likelihood';
 import { row } from '../../numerics/matrix';
+import { FIRST_MULTIPOLE } from '../../theory/theory';
+import { validate } from '../../validate';
+import { z } from '../../zod';
 import { byMultipole } from '../bandpowers/windows';
 import type { FileSet } from '../files';
-import { validate } from '../text/schema';
 import { readTable } from '../text/tables';
-import { z } from '../text/zod';
 
 export type Frequencies = Record<string, Record<string, number>>;
 

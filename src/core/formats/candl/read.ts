@@ -1,21 +1,31 @@
-import { SPECTRUM_TYPES } from '../../cosmology/emulator';
-import { fileError, type Notice, warning } from '../../errors';
+import { fileError } from '../../errors';
 import { constant, variable } from '../../formula/expression';
 import { formula } from '../../formula/parse';
 import type { Checkpoint } from '../../job';
-import { type BandPowers, type Block, effectiveMultipoles, type Step, selectBins } from '../../likelihoods/band-powers';
-import { covarianceAt } from '../../likelihoods/noise';
+import {
+  type BandPowers,
+  type Block,
+  effectiveMultipoles,
+  type Step,
+  selectBins,
+} from '../../likelihoods/bandpowers/band-powers';
+import { covarianceAt } from '../../likelihoods/bandpowers/noise';
+import { applyCuts } from '../../likelihoods/bandpowers/selection';
 import type { Prior } from '../../likelihoods/prior';
-import { applyHints } from '../../likelihoods/selection';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { diagonalMatrix, fromRows, type Matrix, range, row, scaled, sum } from '../../numerics/matrix';
+import { SPECTRUM_TYPES } from '../../theory/theory';
+import { validate } from '../../validate';
+import { z } from '../../zod';
 import { byMultipole } from '../bandpowers/windows';
-import { baseName, type FileSet, folderOf, type SourceFile } from '../files';
+import { baseName, type FileSet, folderOf, readText, type SourceFile, splitLines } from '../files';
+import { parseProvenance } from '../provenance-line';
 import { assertBinCount, positiveFactor, readCovariance, readNumbers, readSymmetric } from '../text/matrices';
-import { validate } from '../text/schema';
 import { readYaml } from '../text/settings';
 import { readTable, type Table } from '../text/tables';
-import { z } from '../text/zod';
 import { MODULES, type ModuleContext } from './modules';
+import { PROVENANCE_MARK } from './write';
 
 const number = z.coerce.number();
 const oneOrMany = <T extends z.ZodType>(item: T) => z.union([z.array(item), item.transform((value) => [value])]);
@@ -154,11 +164,7 @@ async function readSteps(description: Description, context: ModuleContext, notic
     steps.push({ ...(await build(entry, context, name)), label });
   }
   for (const label of ignored.filter((own) => !modules.some(({ descriptor }) => descriptor === own))) {
-    notices.push(
-      warning(
-        `${path}: force_ignore_transformations names “${label}”, which is no module’s descriptor. As in candl, nothing is left out for it.`,
-      ),
-    );
+    notices.push(notice('unknown-descriptor', { path, label }));
   }
   return steps;
 }
@@ -197,7 +203,7 @@ async function selected(
   let items: ArrayLike<string | number | boolean> = typeof selection === 'string' ? [selection] : selection;
   if (typeof selection === 'string' && !selection.includes(' '))
     items = (await readNumbers(set.requireBeside(path, selection), size)).data;
-  if (typeof items[0] === 'string' || items.length === 0) return applyHints(whole, items as string[]);
+  if (typeof items[0] === 'string' || items.length === 0) return applyCuts(whole, items as string[]);
   const keep = Array.from(items, Boolean);
   if (keep.length !== size || !keep.includes(true))
     throw fileError(path, `data_selection must mark some of the ${size} bins`);
@@ -249,17 +255,16 @@ export async function readCandl(
 
   const marked = (pattern: RegExp) =>
     [powers, covariance, beam].some((table) => table?.preamble.some((line) => pattern.test(line)));
-  if (marked(/STAND-IN/i))
-    notices.push(
-      warning(
-        `${description.name}: the covariance is a stand-in, not the published matrix, so results are approximate.`,
-      ),
-    );
-  if (marked(/SIMULATED/i)) notices.push(warning(`${description.name}: these data are simulated.`));
+  if (marked(/STAND-IN/i)) notices.push(notice('stand-in-covariance', { name: description.name }));
+  if (marked(/SIMULATED/i)) notices.push(notice('simulated', { name: description.name }));
   const priors = await Promise.all((description.priors ?? []).map((prior) => readPrior(path, set, prior)));
+  const record = splitLines(await readText(file)).find((line) => line.startsWith(PROVENANCE_MARK));
   const whole: BandPowers = {
     kind: 'bandpowers',
     name: description.name,
+    // What is in brackets tells one analysis of the survey from another.
+    survey: description.name.replace(/\s*\(.*/, ''),
+    provenance: record === undefined ? undefined : parseProvenance(path, record.slice(PROVENANCE_MARK.length)),
     blocks,
     steps,
     noise,

@@ -1,13 +1,14 @@
 import { stringify } from 'yaml';
-import { FIRST_MULTIPOLE } from '../../cosmology/emulator';
 import { InputError } from '../../errors';
 import { derivative } from '../../formula/derivative';
 import { type Expression, namesIn } from '../../formula/expression';
 import { evaluate } from '../../formula/program';
-import type { BandPowers, Step } from '../../likelihoods/band-powers';
+import type { BandPowers, Step } from '../../likelihoods/bandpowers/band-powers';
 import type { Prior } from '../../likelihoods/prior';
 import { column, type Matrix, range, row } from '../../numerics/matrix';
+import { FIRST_MULTIPOLE } from '../../theory/theory';
 import { type OutputFile, textFile } from '../chains/write';
+import { provenanceLine } from '../provenance-line';
 
 export const matrixText = (matrix: Matrix) =>
   range(0, matrix.rows)
@@ -68,16 +69,19 @@ function priorEntry({ quantities, centre, covariance }: Prior, file: string) {
 export const LITE_DESCRIPTION = 'lite.yaml';
 export const LITE_MARK = 'CMB-only band powers, reconstructed by normalite.';
 
+export const PROVENANCE_MARK = '# provenance: ';
+
 /** Names that `candlFiles` may give. */
 export const isLiteFile = (name: string) =>
   name === LITE_DESCRIPTION ||
   /^((band_powers|covariance|prior_covariance_\d+)\.txt|windows\/\w\w_lxl_window_functions\.txt)$/.test(name);
 
 /** A lite likelihood as a folder that candl loads. Its warnings head the band powers, where our reader finds them again. */
-export function candlFiles({ name, blocks, steps, noise, priors, notices }: BandPowers): OutputFile[] {
+export function candlFiles({ name, blocks, steps, noise, priors, notices, provenance }: BandPowers): OutputFile[] {
   const remarks = [LITE_MARK, ...notices.map(({ text }) => text)]
     .map((text) => `# ${text.replace(/[^ -~]+/g, ' ')}\n`)
     .join('');
+  const record = provenance ? `${PROVENANCE_MARK}${provenanceLine(provenance)}\n` : '';
   const written = priors.map((prior, k) => priorEntry(prior, `prior_covariance_${k + 1}.txt`));
   const description = {
     name,
@@ -91,7 +95,7 @@ export function candlFiles({ name, blocks, steps, noise, priors, notices }: Band
     priors: written.map(({ entry }) => entry),
   };
   return [
-    textFile(LITE_DESCRIPTION, remarks + stringify(description, { aliasDuplicateObjects: false })),
+    textFile(LITE_DESCRIPTION, remarks + stringify(description, { aliasDuplicateObjects: false }) + record),
     textFile('band_powers.txt', `${remarks}${noise.data.join('\n')}\n`),
     textFile('covariance.txt', matrixText(noise.covariance)),
     ...written.flatMap(({ files }) => files),

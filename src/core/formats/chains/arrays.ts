@@ -1,5 +1,6 @@
 import { RAW_MCMC } from '../../chains/run';
-import { fileError, InputError, info } from '../../errors';
+import { fileError, InputError } from '../../errors';
+import { notice } from '../../notices/notice';
 import { range } from '../../numerics/matrix';
 import { baseName } from '../files';
 import { flattened, type NpyArray, readNpy } from '../npy';
@@ -67,8 +68,7 @@ export const readArrays: ChainReader = async (reading) => {
   const ensemble = arrays.find((array) => rankOf(array) === 3);
   if (ensemble && !options.axes) throw new InputError(`${ensemble.path}: ${AXES_QUESTION}. Choose with --axes.`);
   const table = tableOf(arrays, ensemble && options.axes);
-  const notices =
-    files.length > 1 ? [info(`${files.length} arrays of equal length are read as columns of one chain.`)] : [];
+  const notices = files.length > 1 ? [notice('arrays-joined', { arrays: files.length })] : [];
   const run = readStoredTable(reading, table, notices);
   return table.chains > 1 ? { ...run, table: { ...run.table, sampler: 'ensemble' }, burnIn: RAW_MCMC } : run;
 };

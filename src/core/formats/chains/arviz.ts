@@ -2,7 +2,7 @@ import type { Dataset, Group } from 'h5wasm';
 import { parameter } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
 import { noBurnIn, RAW_MCMC } from '../../chains/run';
-import { info } from '../../errors';
+import { notice } from '../../notices/notice';
 import { range } from '../../numerics/matrix';
 import { once } from '../../numerics/once';
 import { stridesOf } from '../npy';
@@ -101,7 +101,7 @@ export function readArviz({ files: [{ path }], options }: Reading, root: Group, 
     },
     burnIn: raw ? RAW_MCMC : noBurnIn('ArviZ keeps the warm-up apart'),
     notices: [
-      ...(others.length ? [info(`Left out, as not numbers by chain and draw: ${others.join(', ')}.`)] : []),
+      ...(others.length ? [notice('not-draws', { names: others })] : []),
       ...divergenceNotices(statistic('diverging')),
     ],
   };

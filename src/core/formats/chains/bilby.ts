@@ -1,7 +1,8 @@
 import { type Parameter, parameter } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
 import { noBurnIn } from '../../chains/run';
-import { fileError, info } from '../../errors';
+import { fileError } from '../../errors';
+import { notice } from '../../notices/notice';
 import { vector } from '../../numerics/matrix';
 import { assertChainSize } from '../text/columns';
 import { parseNumber } from '../text/decimal';
@@ -68,7 +69,7 @@ export const readBilby: ChainReader = async ({ files: [file], options: { every =
     },
     burnIn: noBurnIn('bilby saves finished samples'),
     notices: [
-      ...(others.length ? [info(`Left out, as not real numbers: ${others.join(', ')}.`)] : []),
+      ...(others.length ? [notice('not-numbers', { names: others })] : []),
       ...evidenceNotices(field(result, 'log_evidence') as number, field(result, 'log_evidence_err') as number),
     ],
   };

@@ -1,5 +1,7 @@
 import { type ChainTable, gather } from '../../chains/chain';
-import { fileError, info, type Notice } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { extent, range, sum } from '../../numerics/matrix';
 import { fromLogWeights, scaleInPlace } from './rows';
 
@@ -46,7 +48,7 @@ export function weighByBirths(path: string, points: Points, notices: Notice[]): 
   );
   const weights = fromLogWeights(logWeights);
   const logZ = extent(logWeights)[1] + Math.log(sum(weights));
-  notices.push(info(`Weights are computed from the birth and death contours, which give ln Z = ${logZ.toFixed(2)}.`));
+  notices.push(notice('weights-from-contours', { logZ }));
   return {
     columns: points.columns.map((column) => gather(column, order)),
     weights,

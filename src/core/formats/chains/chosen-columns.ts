@@ -1,5 +1,5 @@
 import { indexOf } from '../../chains/chain';
-import { info } from '../../errors';
+import { notice } from '../../notices/notice';
 import { columnInFile } from '../text/columns';
 import type { ReadRows } from './source';
 
@@ -24,6 +24,6 @@ export function withChosenColumns({ table, notices, ...rest }: ReadRows, names: 
       parameters: indices.map((k) => table.parameters[k]),
       columns: indices.map((k) => table.columns[k]),
     },
-    notices: [...notices, info(`${indices.length} of the ${table.parameters.length} parameters were loaded.`)],
+    notices: [...notices, notice('parameters-loaded', { loaded: indices.length, all: table.parameters.length })],
   };
 }

@@ -1,12 +1,15 @@
 import { type Parameter, parameter } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
 import { noBurnIn, RAW_MCMC } from '../../chains/run';
-import { fileError, warning } from '../../errors';
+import { fileError } from '../../errors';
+import { notice } from '../../notices/notice';
 import { baseName, type FileSet } from '../files';
 import { headerOf } from '../text/columns';
 import { parseNumber } from '../text/decimal';
 import { field, readYaml } from '../text/settings';
 import { looksNested } from './getdist';
+import type { RunOrigin } from './origin';
+import { heldAmong } from './origin';
 import { cool, numberChains, readSamplerOutput } from './rows';
 import type { ChainReader } from './source';
 
@@ -87,6 +90,31 @@ function samplerKind(samplers: unknown): 'mcmc' | 'nested' | undefined {
   return type === 'nested' ? 'nested' : 'mcmc';
 }
 
+/** A parameter is the cosmology's if a theory code takes it, or if it only stands for one that is taken. */
+function originOf(settings: unknown, names: readonly string[]): RunOrigin {
+  const keysOf = (...path: string[]) => Object.keys(field(settings, ...path) ?? {});
+  const dropped = keysOf('post', 'remove', 'likelihood');
+  const listed = [
+    ...keysOf('likelihood').filter((name) => !dropped.includes(name)),
+    ...keysOf('post', 'add', 'likelihood'),
+  ];
+  const likelihoods = settings
+    ? listed
+    : names.flatMap((name) => /^chi2__(?!(?:CMB|BAO|SN)$)(.*)/.exec(name)?.[1] ?? []);
+  const codes = keysOf('theory');
+  const inputs = codes.flatMap((code) => field(settings, 'theory', code, 'input_params') ?? []);
+  const entryOf = (name: string) => field(settings, 'params', name);
+  const values = keysOf('params').map(
+    (name) => [name, numberIn(field(entryOf(name), 'value') ?? entryOf(name))] as const,
+  );
+  return {
+    likelihoods,
+    cosmological: names.filter((name) => inputs.includes(name) || field(entryOf(name), 'drop')),
+    // Another code's defaults are not known to be ΛCDM's.
+    held: codes.some((code) => /^(camb|classy)$/.test(code)) ? heldAmong(values, 'camb', 'class') : undefined,
+  };
+}
+
 export const readCobaya: ChainReader = async (reading) => {
   const {
     set,
@@ -100,11 +128,7 @@ export const readCobaya: ChainReader = async (reading) => {
   const { notices, lengths, scans } = text;
   const [updated, input] = await settingsOf(set, root);
   if (!updated) {
-    notices.push(
-      warning(
-        `${baseName(fileOf(root, 'updated.yaml'))} is missing, so bounds, labels and which parameters are derived ${input ? 'are known only as far as the input file states them' : 'are unknown'}.`,
-      ),
-    );
+    notices.push(notice('no-cobaya-settings', { file: baseName(fileOf(root, 'updated.yaml')), input: Boolean(input) }));
   }
   const settings = updated ?? input;
   const entryOf = (name: string) => field(settings, 'post', 'add', 'params', name) ?? field(settings, 'params', name);
@@ -131,14 +155,15 @@ export const readCobaya: ChainReader = async (reading) => {
   if (sampler === 'nested') burnIn = noBurnIn('these are nested samples');
   else if (posts.some((post) => numberIn(field(post, 'skip')))) burnIn = noBurnIn('post-processing has removed it');
   else if (ancestors.length && posts.length === 0) {
-    notices.push(
-      warning(
-        `${baseName(fileOf(root, 'input.yaml'))} is missing, so it is unknown whether post-processing has removed the burn-in.`,
-      ),
-    );
+    notices.push(notice('no-post-settings', { file: baseName(fileOf(root, 'input.yaml')) }));
   }
   const numbers = numberChains(scans, notices);
-  return { table: { parameters, columns, weights, minusLogPosterior, lengths, numbers, sampler }, burnIn, notices };
+  return {
+    table: { parameters, columns, weights, minusLogPosterior, lengths, numbers, sampler },
+    burnIn,
+    notices,
+    origin: originOf(settings, names),
+  };
 };
 
 /** Without the YAML, the rows tell: the second column is (minuslogprior + chi2 / 2) / T. */

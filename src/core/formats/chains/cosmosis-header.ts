@@ -1,5 +1,7 @@
 import type { Parameter } from '../../chains/chain';
 import { parseNumber } from '../text/decimal';
+import type { RunOrigin } from './origin';
+import { heldAmong } from './origin';
 
 export const isCosmosisHeader = (names: string[]) => names.length > 1 && /^\w+--\S+$/.test(names[0]);
 
@@ -11,7 +13,7 @@ export const statedIn = (lines: readonly string[], key: string) =>
     .match(/^[^\s,;]*/)?.[0];
 
 /** The copy of one of the run's ini files, as the words of each value by lower-case `section--name`. */
-function iniIn(preamble: readonly string[], file: 'VALUES' | 'PRIORS'): Map<string, string[]> {
+function iniIn(preamble: readonly string[], file: 'PARAMS' | 'VALUES' | 'PRIORS'): Map<string, string[]> {
   const values = new Map<string, string[]>();
   const [start, end] = ['START', 'END'].map((mark) =>
     preamble.findIndex((line) => line.includes(`${mark}_OF_${file}_INI`)),
@@ -42,5 +44,26 @@ export function priorsIn(preamble: readonly string[]): (name: string) => Partial
       numbers.length === 3 && numbers.every(Number.isFinite) ? numbers : [];
     const { lower = least, upper = most, prior } = priorOf(priors.get(name.toLowerCase()));
     return { lower: Math.max(lower, least), upper: Math.min(upper, most), prior };
+  };
+}
+
+const COSMOLOGY = /^cosmological_parameters--/i;
+
+export function originIn(preamble: readonly string[], names: readonly string[]): RunOrigin {
+  const [pipeline, values] = [iniIn(preamble, 'PARAMS'), iniIn(preamble, 'VALUES')];
+  const fixed = [...values].filter(([name, words]) => COSMOLOGY.test(name) && words.length === 1);
+  const columns = names.flatMap((name) => /^likelihoods--(.*)_like$/i.exec(name)?.[1] ?? []);
+  return {
+    cosmological: names.filter((name) => COSMOLOGY.test(name)),
+    held: fixed.length
+      ? heldAmong(
+          fixed.map(([name, [word]]) => [name, parseNumber(word)]),
+          'cosmosis',
+        )
+      : undefined,
+    // Where it lists no likelihoods, they are among its modules.
+    likelihoods: [pipeline.get('pipeline--likelihoods'), columns, pipeline.get('pipeline--modules')].find(
+      (list) => list?.[0],
+    ),
   };
 }

@@ -3,12 +3,14 @@ import { type ChainTable, isMarkov, type Parameter, parameter, type Sampler, seg
 import { latticeOf } from '../../chains/grid';
 import { identify } from '../../chains/quantities';
 import { noBurnIn, RAW_MCMC } from '../../chains/run';
-import { count, fileError, info, type Notice, warning } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { range, sum, vector } from '../../numerics/matrix';
 import { headerOf } from '../text/columns';
 import { parseNumber } from '../text/decimal';
 import type { TableScanner } from '../text/scanner';
-import { isCosmosisHeader, priorsIn, statedIn } from './cosmosis-header';
+import { isCosmosisHeader, originIn, priorsIn, statedIn } from './cosmosis-header';
 import { gridRun, isWholeGrid } from './grid';
 import {
   evidenceNotices,
@@ -56,7 +58,7 @@ function logWeightTerms(sampler: string, named: Named): Float64Array[] {
 function weightsOf(terms: readonly Float64Array[], rows: number, notices: Notice[]): Float64Array {
   const logWeights = vector(rows, (i) => terms.reduce((total, term) => total + term[i], 0));
   const failed = logWeights.filter((value) => !(value < Infinity)).length;
-  if (failed) notices.push(info(`${count(failed, 'row')} at which the pipeline failed have no weight.`));
+  if (failed) notices.push(notice('pipeline-failed', { rows: failed }));
   return fromLogWeights(logWeights.map((value) => (value < Infinity ? value : -Infinity)));
 }
 
@@ -93,11 +95,10 @@ function parametersOf(names: readonly string[], scan: TableScanner): Parameter[]
 
 function withoutSuperseded(table: ChainTable, scans: readonly TableScanner[], stride: number, notices: Notice[]) {
   const finals = scans.map((scan) => Math.floor(Number(stated(scan, 'nsample') ?? Infinity) / stride));
-  if (finals.includes(Infinity))
-    notices.push(warning('There is no #nsample line, so the run may be unfinished and may hold superseded rows.'));
+  if (finals.includes(Infinity)) notices.push(notice('no-nsample'));
   const chains = segments(table.lengths).map(([start, end], c) => range(Math.max(start, end - finals[c]), end));
   const dropped = table.weights.length - sum(chains.map(({ length }) => length));
-  if (dropped) notices.push(info(`${count(dropped, 'row')} from earlier stages left out, as #nsample says.`));
+  if (dropped) notices.push(notice('superseded-rows', { rows: dropped }));
   return regroup(table, chains);
 }
 
@@ -111,6 +112,7 @@ export const readCosmosis: ChainReader = async (reading) => {
   const sampler = stated(scans[0], 'sampler')?.toLowerCase() ?? '';
   assertSamples(path, sampler);
 
+  const origin = originIn(scans[0].preamble, names);
   const rows = text.columns[0].length;
   const terms = logWeightTerms(sampler, named);
   const indices = range(0, names.length).filter((k) => names[k].includes('--'));
@@ -132,7 +134,7 @@ export const readCosmosis: ChainReader = async (reading) => {
   };
   const [logZ, error] = ['log_z', 'log_z_error'].map((key) => parseNumber(stated(scans[0], key) ?? ''));
   notices.push(...evidenceNotices(logZ, error));
-  if (sampler === 'apriori') notices.push(info('The rows are draws from the prior, weighted by their likelihood.'));
+  if (sampler === 'apriori') notices.push(notice('prior-draws'));
 
   // Importance sampling writes a row for each of its parent's, which was a grid or raw MCMC if it had no weights.
   const parentUnweighted = sampler === 'importance' && terms.length === 1;
@@ -140,12 +142,12 @@ export const readCosmosis: ChainReader = async (reading) => {
   const lattice = table.sampler === 'grid' || parentUnweighted ? latticeOf(sampled) : undefined;
   if (table.sampler === 'grid' || isWholeGrid(lattice)) {
     if (!lattice || !logPosterior) throw fileError(path, 'is not a grid of distinct points with a post column');
-    return gridRun(table, lattice, false, notices, path);
+    return { ...gridRun(table, lattice, false, notices, path), origin };
   }
   const stride = reading.options.every ?? 1;
   if (SUPERSEDING.test(sampler)) table = withoutSuperseded(table, scans, stride, notices);
   if (parentUnweighted) {
-    notices.push(info('The parent of this importance run had no weights, so it is taken to be raw MCMC.'));
+    notices.push(notice('unweighted-parent'));
     const walkers = stride > 1 ? (reading.part?.walkers ?? 1) : walkersIn(table.columns[0]);
     table = walkers > 1 ? separateWalkers(table, walkers) : { ...table, sampler: 'mcmc' };
   } else if (table.sampler === 'ensemble') {
@@ -154,5 +156,10 @@ export const readCosmosis: ChainReader = async (reading) => {
       throw fileError(path, 'has no usable #walkers line, so its rows cannot be told apart');
     table = separateWalkers(table, walkers);
   }
-  return { table, burnIn: isMarkov(table.sampler) ? RAW_MCMC : noBurnIn('these are not MCMC samples'), notices };
+  return {
+    table,
+    burnIn: isMarkov(table.sampler) ? RAW_MCMC : noBurnIn('these are not MCMC samples'),
+    notices,
+    origin,
+  };
 };

@@ -1,7 +1,8 @@
 import type { Dataset, Group } from 'h5wasm';
 import { parameter } from '../../chains/chain';
 import { RAW_MCMC } from '../../chains/run';
-import { count, fileError, warning } from '../../errors';
+import { fileError } from '../../errors';
+import { notice } from '../../notices/notice';
 import { range, vector } from '../../numerics/matrix';
 import { once } from '../../numerics/once';
 import { datasetIn, readSlice } from './hdf5-file';
@@ -41,6 +42,6 @@ export function readEmcee({ files: [{ path }], options }: Reading, group: Group)
       sampler: 'ensemble',
     },
     burnIn: RAW_MCMC,
-    notices: outside ? [warning(`${count(outside, 'row')} with no finite log_prob left out.`)] : [],
+    notices: outside ? [notice('no-log-prob', { rows: outside })] : [],
   };
 }

@@ -1,11 +1,16 @@
 import { type ChainTable, type Parameter, parameter } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
 import { type BurnIn, noBurnIn, RAW_MCMC } from '../../chains/run';
-import { count, fileError, info, type Notice, warning } from '../../errors';
+import { count, fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { range } from '../../numerics/matrix';
 import { baseName, type FileSet, readText, type SourceFile, splitLines, stemOf } from '../files';
+import { migratedNotice, parseProvenance } from '../provenance-line';
 import { parseNumber } from '../text/decimal';
 import { isTrue, readIni, type Setting } from '../text/settings';
+import type { RunOrigin } from './origin';
+import { heldAmong } from './origin';
 import { cool, numberChains, readSamplerOutput } from './rows';
 import type { ChainReader } from './source';
 
@@ -18,8 +23,8 @@ export async function readParamnames(file: SourceFile): Promise<Parameter[]> {
   });
 }
 
-async function withRanges(parameters: Parameter[], file: SourceFile): Promise<Parameter[]> {
-  const ranges = new Map<string, Partial<Parameter>>();
+async function readRanges(file: SourceFile) {
+  const ranges = new Map<string, Pick<Parameter, 'lower' | 'upper' | 'periodic'>>();
   splitLines(await readText(file)).forEach((line, index) => {
     const [name, low, high, flag] = line.replace(/#.*/, '').trim().split(/\s+/);
     if (!name) return;
@@ -31,7 +36,7 @@ async function withRanges(parameters: Parameter[], file: SourceFile): Promise<Pa
     });
     ranges.set(name.replace(/\*$/, ''), { lower, upper, periodic: isTrue(flag) || flag?.toLowerCase() === 'periodic' });
   });
-  return parameters.map((own) => ({ ...own, ...ranges.get(own.name) }));
+  return ranges;
 }
 
 /** MultiNest adds no separator to its root, so its callers end the root in one, which their own files lack. */
@@ -43,17 +48,26 @@ export async function describeColumns(
   set: FileSet,
   root: string,
   columns: number,
-): Promise<{ parameters: Parameter[]; notices: Notice[] }> {
+): Promise<{ parameters: Parameter[]; notices: Notice[]; origin: RunOrigin }> {
   const [names, ranges] = ['.paramnames', '.ranges'].map((suffix) => companionOf(set, root, suffix));
   const notices: Notice[] = [];
   let parameters = names ? await readParamnames(names) : range(0, columns).map((k) => parameter(`p${k}`));
   if (names && parameters.length !== columns) {
     throw fileError(names.path, `names ${count(parameters.length, 'parameter')}, but the chain has ${columns}`);
   }
-  if (!names) notices.push(info(`There is no ${baseName(root)}.paramnames, so the parameters are named p0, p1, …`));
-  if (ranges) parameters = await withRanges(parameters, ranges);
-  else notices.push(info(`There is no ${baseName(root)}.ranges, so no prior bounds are applied.`));
-  return { parameters: identify(parameters, 'camb', 'class'), notices };
+  if (!names) notices.push(notice('no-paramnames', { root: baseName(root) }));
+  const bounds = ranges && (await readRanges(ranges));
+  parameters = parameters.map((column) => ({ ...column, ...bounds?.get(column.name) }));
+  if (!ranges) notices.push(notice('no-ranges', { root: baseName(root) }));
+  // CosmoMC lists its fixed parameters with a range of no width, and gives each likelihood a column of χ².
+  const fixed = [...(bounds ?? [])]
+    .filter(([, { lower, upper }]) => lower === upper)
+    .map(([name, { lower }]) => [name, lower] as const);
+  const likelihoods = parameters.flatMap(
+    ({ name }) => /^chi2_+(?!(?:prior|CMB|BAO|SN)$)([^_].*)/.exec(name)?.[1] ?? [],
+  );
+  const origin = { held: fixed.length ? heldAmong(fixed, 'camb') : undefined, likelihoods };
+  return { parameters: identify(parameters, 'camb', 'class'), notices, origin };
 }
 
 /** Weight, −ln posterior, then parameters. */
@@ -98,9 +112,13 @@ export const readGetDist: ChainReader = async (reading) => {
   const properties = ini ? await readIni(ini) : new Map<string, Setting>();
   const stated = properties.get('sampler')?.value.toLowerCase();
   const nested = stated ? stated === 'nested' : looksNested(rows.weights, rows.minusLogPosterior);
-  if (nested && !stated) notices.push(info('Fractional weights in order of likelihood: read as nested samples.'));
-  for (const [key, { value }] of properties) {
-    if (/^(warning|info)\[\d+\]$/.test(key)) notices.push(key.startsWith('warning') ? warning(value) : info(value));
+  if (nested && !stated) notices.push(notice('read-as-nested'));
+  const stored = properties.get('provenance');
+  const provenance = stored && parseProvenance(`${root}.properties.ini`, stored.value, stored.line);
+  notices.push(...(provenance?.notices ?? []));
+  for (const [key, { value: text }] of properties) {
+    const level = /^(warning|info)\[\d+\]$/.exec(key)?.[1] as Notice['level'] | undefined;
+    if (level) notices.push(migratedNotice({ level, text }));
   }
   const table: ChainTable = {
     ...rows,
@@ -124,5 +142,5 @@ export const readGetDist: ChainReader = async (reading) => {
   if (!(temperature > 0 && temperature < Infinity))
     throw fileError(`${root}.properties.ini`, 'the temperature must be a positive number', heat?.line);
   notices.push(...cool(rows.weights, rows.minusLogPosterior, temperature));
-  return { table, burnIn, notices: [...notices, ...described.notices] };
+  return { table, burnIn, notices: [...notices, ...described.notices], provenance, origin: described.origin };
 };

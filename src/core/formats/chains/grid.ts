@@ -1,7 +1,9 @@
 import type { ChainTable } from '../../chains/chain';
 import { hasGap, type Lattice } from '../../chains/grid';
 import { noBurnIn } from '../../chains/run';
-import { fileError, info, type Notice } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { extent, vector } from '../../numerics/matrix';
 import { fromLogWeights } from './rows';
 import type { ReadRows } from './source';
@@ -73,7 +75,7 @@ export function gridRun(
     };
   }
   const shape = axes.map(({ column, nodes }) => `${nodes.length} values of ${parameters[column].name}`).join(' by ');
-  notices.push(info(`The rows are a grid, of ${shape}${weighted ? '' : ', weighted by their likelihood'}.`));
+  notices.push(notice('grid', { shape, weighted }));
   return {
     table: { ...table, parameters, weights: density, sampler: 'grid' },
     burnIn: noBurnIn('a grid has none'),

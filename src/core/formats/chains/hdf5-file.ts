@@ -16,7 +16,8 @@ export const datasetIn = (group: Group | undefined, name: string) => child<Datas
 export const groupIn = (group: Group, name: string) => child<Group>(group, name, 'Group');
 
 /** HDF5's classes of integers, floats and enumerations, which h5py stores booleans as. */
-const NUMERIC = [0, 1, 8];
+const [INTEGER, FLOAT, ENUMERATION] = [0, 1, 8];
+const NUMERIC = [INTEGER, FLOAT, ENUMERATION];
 export const isNumeric = ({ type }: { type: number }) => NUMERIC.includes(type);
 
 /** For each axis: nothing for all of it, or start, end and step. */
@@ -24,6 +25,9 @@ export type Slices = Parameters<Dataset['slice']>[0];
 
 /** With NetCDF's marks for missing values and its packing (CF conventions 2.5.1 and 8.1). */
 export function readSlice(dataset: Dataset, slices: Slices): Float64Array {
+  const { type, size } = dataset.metadata;
+  if (type === FLOAT && size !== 4 && size !== 8)
+    throw new InputError(`${dataset.path} holds floats of ${8 * size} bits; save them with 32 or 64`);
   const stored = dataset.slice(slices);
   const values = stored instanceof Float64Array ? stored : Float64Array.from(stored as Iterable<number>, Number);
   const { attrs } = dataset;
@@ -67,8 +71,6 @@ export async function withHdf5<T>(file: SourceFile, read: (root: Group) => T): P
     return read(root);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const bits = /^Float(\d+) not supported/.exec(messageOf(error))?.[1];
-    if (bits) throw fileError(file.path, `holds floats of ${bits} bits; save them with 32 or 64`);
     throw fileError(
       file.path,
       `cannot be read as HDF5: it is damaged, cut short or still being written (${messageOf(error).split('\n').at(-2)?.trim() ?? ''})`,

@@ -1,5 +1,6 @@
 import type { Group } from 'h5wasm';
-import { fileError, warning } from '../../errors';
+import { fileError } from '../../errors';
+import { notice } from '../../notices/notice';
 import type { SourceFile } from '../files';
 import { arrayGrid } from './array-grid';
 import { drawsIn, readArviz } from './arviz';
@@ -76,8 +77,7 @@ export const readHdf5: ChainReader = async (reading) => {
     const { group = groups[0] } = reading.options;
     const result = runs.get(group)?.(reading);
     if (!result) throw fileError(file.path, `has no run “${group}”; it has ${groups.join(', ')}`);
-    if (groups.length > 1)
-      result.notices.push(warning(`The file holds the runs ${groups.join(', ')}; “${group}” is shown.`));
+    if (groups.length > 1) result.notices.push(notice('several-groups', { groups, group }));
     return { ...result, groups };
   });
 };

@@ -1,12 +1,16 @@
 import { type ChainTable, type Parameter, parameter, segments } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
 import { type BurnIn, noBurnIn } from '../../chains/run';
-import { count, fileError, info, type Notice } from '../../errors';
+import { count, fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { extent, range } from '../../numerics/matrix';
 import { baseName, type FileSet, folderOf, parentOf, readText, type SourceFile, splitLines } from '../files';
 import type { Columns } from '../text/columns';
 import { parseNumber } from '../text/decimal';
 import { readParamnames, splitLeadingColumns } from './getdist';
+import type { RunOrigin } from './origin';
+import { heldAmong } from './origin';
 import { numberChains, readSamplerOutput, regroup, scaleInPlace } from './rows';
 import type { ChainReader } from './source';
 
@@ -38,6 +42,22 @@ async function readLogParam(file: SourceFile): Promise<Entry[]> {
   ];
 }
 
+async function originIn(logParam: SourceFile, entries: readonly Entry[]): Promise<RunOrigin> {
+  const text = await readText(logParam);
+  const given = text.matchAll(/^data\.cosmo_arguments\[\s*['"](.+?)['"]\s*\]\s*=\s*(\S+)/gm);
+  const frozen = text.matchAll(
+    /^data\.parameters\[\s*['"](.+?)['"]\s*\]\s*=\s*\[([^,]*),[^,]*,[^,]*,\s*0\.?0*\s*,([^,]*),/gm,
+  );
+  const values = [...given, ...frozen].map(
+    ([, name, value, scale = '1']) => [name, Number(value) * Number(scale)] as const,
+  );
+  return {
+    cosmological: entries.filter(({ role }) => role === 'cosmo').map(({ name }) => name),
+    held: heldAmong(values, 'class'),
+    likelihoods: /^data\.experiments\s*=\s*\[(.*)\]/m.exec(text)?.[1].match(/[^'",\s]+/g) ?? undefined,
+  };
+}
+
 function describe(
   { name, lower = -Infinity, upper = Infinity, scale, role }: Entry,
   stored: Float64Array,
@@ -65,7 +85,7 @@ function withoutParents(table: ChainTable, scans: Columns['scans'], notices: Not
   const kept = range(0, parts.length).filter((c) => {
     const child = parts.findIndex((other) => begins(parts[c], other));
     if (child >= 0)
-      notices.push(info(`${baseName(scans[c].path)} is left out: ${baseName(scans[child].path)} continues it.`));
+      notices.push(notice('continued-chain', { parent: baseName(scans[c].path), child: baseName(scans[child].path) }));
     return child < 0;
   });
   if (kept.length === parts.length) return { table, scans };
@@ -93,7 +113,7 @@ function ownBurnIn(minusLog: Float64Array, lengths: number[], scans: Columns['sc
   };
 }
 
-const SCALED = info('Values are multiplied by the scales in log.param, so they are physical.');
+const SCALED = notice('scales-applied');
 
 /** Describes the columns, and scales them in place. */
 function physical(entries: readonly Entry[], columns: Float64Array[], labels: ReadonlyMap<string, string>) {
@@ -138,13 +158,15 @@ export const readMontePython: ChainReader = async (reading) => {
   const labels = new Map((names ? await readParamnames(names) : []).map(({ name, label }) => [name, label]));
   const { parameters, notices } = physical(entries, rows.columns, labels);
   notices.unshift(...text.notices);
+  const origin = await originIn(logParam, entries);
   const nested = files.every(({ path }) => isConvertedNested(path));
   const whole: ChainTable = { ...rows, parameters, lengths: text.lengths, sampler: nested ? 'nested' : 'mcmc' };
-  if (nested) return { table: whole, burnIn: noBurnIn('these are nested samples'), notices };
+  if (nested) return { table: whole, burnIn: noBurnIn('these are nested samples'), notices, origin };
   const { table, scans } = withoutParents(whole, text.scans, notices);
   return {
     table: { ...table, numbers: numberChains(scans, notices) },
     burnIn: ownBurnIn(table.minusLogPosterior as Float64Array, table.lengths, scans, options.every ?? 1),
     notices,
+    origin,
   };
 };

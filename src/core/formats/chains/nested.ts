@@ -1,6 +1,7 @@
 import type { Parameter } from '../../chains/chain';
 import { noBurnIn } from '../../chains/run';
-import { fileError, type Notice } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
 import { concatenate } from '../../numerics/matrix';
 import { type FileSet, folderOf, readText } from '../files';
 import { parseNumber } from '../text/decimal';
@@ -31,11 +32,8 @@ export const nestedRun = (rows: NestedRows, parameters: Parameter[], notices: No
 async function withCompanions({ set, source: { root } }: Reading, rows: NestedRows, notices: Notice[]) {
   const named = await describeColumns(set, root, rows.columns.length);
   const described = (await throughLogParam(set, root, named.parameters, rows.columns)) ?? named;
-  return nestedRun(rows, described.parameters, [
-    ...notices,
-    ...described.notices,
-    ...(await statedEvidence(set, root)),
-  ]);
+  const said = [...notices, ...described.notices, ...(await statedEvidence(set, root))];
+  return { ...nestedRun(rows, described.parameters, said), origin: named.origin };
 }
 
 /** Rows of weight, a multiple of ln L, and parameters. `factor` takes that multiple to −ln L. */

@@ -1,7 +1,9 @@
 import { segments } from '../../chains/chain';
 import { withUnits } from '../../chains/quantities';
-import { count, fileError, InputError, info, warning } from '../../errors';
+import { fileError, InputError } from '../../errors';
 import type { Checkpoint } from '../../job';
+import { notice } from '../../notices/notice';
+import { after } from '../../provenance/provenance';
 import { type FileSet, firstLines, readBytes } from '../files';
 import { isHdf5, SIGNATURE_BYTES } from '../signatures';
 import type { Part } from '../text/columns';
@@ -16,6 +18,7 @@ import { assertNoGrid } from './grid';
 import { readHdf5 } from './hdf5';
 import { readMontePython } from './montepython';
 import { readDeadBirth, readEqualWeights, readNested, readNestedFit } from './nested';
+import { provenanceOf } from './origin';
 import { holdsArrays } from './rows';
 import {
   answersTo,
@@ -72,7 +75,7 @@ function checkRows({ table, notices }: ReadRows, paths: readonly string[]): void
       }
     }
   });
-  if (impossible) notices.push(warning(`${count(impossible, 'row')} of zero probability left out.`));
+  if (impossible) notices.push(notice('zero-probability', { rows: impossible }));
 }
 
 const PREVIEW_BYTES = 1 << 22;
@@ -96,8 +99,8 @@ async function readPart(format: ChainFormat, reading: Reading): Promise<ReadRows
   const run = await READERS[format]({ ...reading, part });
   assertNoGrid(run, files[0].path);
   if (every > 1)
-    run.notices.push(info(`One ${run.table.sampler === 'ensemble' ? 'step' : 'row'} in ${every} was loaded.`));
-  return only.length ? withChosenColumns(run, only) : run;
+    run.notices.push(notice('thinned-on-load', { unit: run.table.sampler === 'ensemble' ? 'step' : 'row', every }));
+  return run;
 }
 
 export async function readRun(
@@ -119,7 +122,20 @@ export async function readRun(
   let format = options.format ?? (source.question ? 'table' : source.format);
   if (format === 'table' && (await holdsArrays(reading))) format = 'npy';
   const isPart = (options.every ?? 1) > 1 || options.only?.length;
-  const run = await (isPart ? readPart(format, reading) : READERS[format](reading));
-  checkRows(run, source.paths);
-  return { ...run, table: withUnits(run.table), name: source.name, format: CHAIN_FORMATS[format] };
+  const {
+    origin = {},
+    chainColumn: _,
+    ...whole
+  } = await (isPart ? readPart(format, reading) : READERS[format](reading));
+  checkRows(whole, source.paths);
+  const { only = [], every } = options;
+  const recorded = whole.provenance ?? provenanceOf(whole.table, origin, CHAIN_FORMATS[format], only.length === 0);
+  const run = only.length ? withChosenColumns(whole, only) : whole;
+  return {
+    ...run,
+    table: withUnits(run.table),
+    name: source.name,
+    format: CHAIN_FORMATS[format],
+    provenance: isPart ? after(recorded, 'edit', { every, only: options.only }) : recorded,
+  };
 }

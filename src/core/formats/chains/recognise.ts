@@ -1,5 +1,6 @@
 import { group } from 'd3-array';
-import { messageOf } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { faultNotice } from '../../notices/notice';
 import { DamagedFile } from '../archives';
 import { baseName, type FileSet, folderOf, type SourceFile } from '../files';
 import { CERTAINTY, type Claim } from './claim';
@@ -20,7 +21,7 @@ export interface FoundRun {
 export interface FoundChains {
   runs: FoundRun[];
   /** By path, why a file that belongs to no run cannot be read. */
-  faults: Map<string, string>;
+  faults: Map<string, Notice>;
 }
 
 type Claimed = Claim & { path: string };
@@ -72,11 +73,11 @@ function withoutWorkingFiles(claims: readonly Claimed[]): Claimed[] {
 
 /** Sorts files into runs. */
 export async function recogniseChains(files: readonly SourceFile[], set: FileSet): Promise<FoundChains> {
-  const faults = new Map<string, string>();
+  const faults = new Map<string, Notice>();
   const damaged: string[] = [];
   const attempt = <T>(path: string, task: Promise<T>) =>
     task.catch((error: unknown) => {
-      faults.set(path, messageOf(error));
+      faults.set(path, faultNotice(error));
       if (error instanceof DamagedFile) damaged.push(path);
       return undefined;
     });

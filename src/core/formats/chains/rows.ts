@@ -1,5 +1,7 @@
 import { type ChainTable, gather, segments } from '../../chains/chain';
-import { fileError, info, type Notice } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { extent, range, sum, vector } from '../../numerics/matrix';
 import { baseName, readBytes } from '../files';
 import { readNpy } from '../npy';
@@ -33,13 +35,13 @@ export function numberChains(scans: readonly { path: string }[], notices: Notice
   const names = scans.map(({ path }) => baseName(path));
   const numbers = names.map((name) => Number(/(\d+)(-[\da-f]{6})?\.\w+$/.exec(name)?.[1]));
   if (new Set(numbers).size === names.length && Number.isSafeInteger(sum(numbers))) return numbers;
-  notices.push(info(`The chains are numbered: ${names.map((name, c) => `${c + 1} is ${name}`).join(', ')}.`));
+  notices.push(notice('chain-numbers', { numbers: names.map((name, c) => `${c + 1} is ${name}`).join(', ') }));
   return undefined;
 }
 
 export const evidenceNotices = (logZ: number | undefined, error?: number): Notice[] =>
-  Number.isFinite(logZ)
-    ? [info(`ln Z = ${logZ?.toFixed(2)}${Number.isFinite(error) ? ` ± ${error?.toFixed(2)}` : ''}, from the sampler.`)]
+  logZ !== undefined && Number.isFinite(logZ)
+    ? [notice('evidence', { logZ, error: Number.isFinite(error) ? error : undefined })]
     : [];
 
 /** Takes the rows of a run heated to `temperature` to the posterior itself. Its −ln posterior was divided by that. */
@@ -50,7 +52,7 @@ export function cool(weights: Float64Array, minusLogPosterior: Float64Array, tem
     weights[i] *= Math.exp(-(temperature - 1) * (minusLogPosterior[i] - least));
     minusLogPosterior[i] *= temperature;
   }
-  return [info(`The run was heated to T = ${temperature}; its weights are corrected to T = 1.`)];
+  return [notice('cooled', { temperature })];
 }
 
 export const unitWeights = (rows: number) => vector(rows, () => 1);

@@ -1,7 +1,10 @@
 import type { Run } from '../../chains/run';
 import type { Checkpoint } from '../../job';
+import { Provenance } from '../../provenance/provenance';
+import { z } from '../../zod';
 import type { FileSet, SourceFile } from '../files';
 import type { Part } from '../text/columns';
+import type { RunOrigin } from './origin';
 
 export const CHAIN_FORMATS = {
   cosmomc: 'CosmoMC / GetDist',
@@ -31,38 +34,42 @@ export type Axes = (typeof AXES)[number];
 export const LAYOUTS = ['cosmomc', 'multinest', 'equal-weights', 'table'] as const satisfies ChainFormat[];
 export type Layout = (typeof LAYOUTS)[number];
 
+const Format = z.enum(Object.keys(CHAIN_FORMATS) as ChainFormat[]);
+
 /** The files of one run. */
-export interface ChainSource {
-  kind: 'chain';
-  name: string;
+export const ChainSource = z.object({
+  kind: z.literal('chain'),
+  name: z.string(),
   /** The path that its files and their companions begin with. */
-  root: string;
-  paths: string[];
-  format: ChainFormat;
+  root: z.string(),
+  paths: z.array(z.string()).min(1),
+  format: Format,
   /** Set when `format` is only a guess: why the files do not say. They are not read until the user chooses. */
-  question?: string;
+  question: z.string().optional(),
   /** The likelier answer, if the question is of an array's axes. */
-  axes?: Axes;
-}
+  axes: z.enum(AXES).optional(),
+});
+export type ChainSource = z.output<typeof ChainSource>;
 
 export const LIKELIHOOD_KINDS = { 'minus-log': 1, log: -1, chi2: 0.5 } as const;
 
 /** What the user has said about how to read a run. */
-export interface ReadOptions {
-  format?: ChainFormat;
+export const ReadOptions = z.strictObject({
+  format: Format.optional(),
   /** For tables and arrays: a column's name, or null for none. */
-  weight?: { column: string; log?: boolean } | null;
-  likelihood?: { column: string; kind: keyof typeof LIKELIHOOD_KINDS } | null;
-  chain?: { column: string } | null;
+  weight: z.strictObject({ column: z.string(), log: z.boolean().optional() }).nullish(),
+  likelihood: z.strictObject({ column: z.string(), kind: z.enum(['minus-log', 'log', 'chi2']) }).nullish(),
+  chain: z.strictObject({ column: z.string() }).nullish(),
   /** For a three-dimensional array. */
-  axes?: Axes;
+  axes: z.enum(AXES).optional(),
   /** For an HDF5 file that holds several runs. */
-  group?: string;
+  group: z.string().optional(),
   /** Keep one row in this many while loading; of an ensemble, one step. */
-  every?: number;
+  every: z.number().int().positive().optional(),
   /** Keep only these parameters. */
-  only?: string[];
-}
+  only: z.array(z.string()).optional(),
+});
+export type ReadOptions = z.output<typeof ReadOptions>;
 
 /** The answers to a source's question, the likeliest first. */
 export function answersTo({ format: likeliest, axes: order }: ChainSource): ({ format: Layout } | { axes: Axes })[] {
@@ -90,7 +97,10 @@ export interface Reading {
   checkpoint: Checkpoint;
 }
 
-export interface ReadRows extends Omit<ReadRun, 'name' | 'format'> {
+export interface ReadRows extends Omit<ReadRun, 'name' | 'format' | 'provenance'> {
+  /** The record that normalite left in the files or, failing that, what they state. */
+  provenance?: Provenance;
+  origin?: RunOrigin;
   /** The place in a text file of the column that tells its chains apart. */
   chainColumn?: number;
 }

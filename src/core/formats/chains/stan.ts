@@ -1,6 +1,8 @@
 import { parameter, segments } from '../../chains/chain';
 import { noBurnIn } from '../../chains/run';
-import { count, fileError, type Notice, warning } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { range, sum } from '../../numerics/matrix';
 import { headerOf } from '../text/columns';
 import { isTrue } from '../text/settings';
@@ -11,9 +13,7 @@ export const isStanHeader = (names: string[]) => names[0]?.toLowerCase() === 'lp
 
 export function divergenceNotices(flags: Float64Array | undefined): Notice[] {
   const divergent = sum(flags ?? []);
-  return divergent
-    ? [warning(`${count(divergent, 'divergent transition')}, kept: the sampler may have missed part of the posterior.`)]
-    : [];
+  return divergent ? [notice('divergences', { transitions: divergent })] : [];
 }
 
 export const readStan: ChainReader = async (reading) => {

@@ -1,6 +1,7 @@
 // Named columns of a binary file, of which only what is wanted is read.
+
 import { gather } from '../../chains/chain';
-import type { Notice } from '../../errors';
+import type { Notice } from '../../notices/notice';
 import { range } from '../../numerics/matrix';
 import { assertChainSize, thinning } from '../text/columns';
 import { assertNoGrid } from './grid';

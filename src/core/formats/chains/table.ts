@@ -2,7 +2,9 @@ import { type ChainTable, parameter } from '../../chains/chain';
 import { latticeOf } from '../../chains/grid';
 import { identify } from '../../chains/quantities';
 import { noBurnIn } from '../../chains/run';
-import { fileError, info, type Notice, warning } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { range } from '../../numerics/matrix';
 import { type Columns, columnInFile, headerOf, readColumns } from '../text/columns';
 import { isProse } from '../text/dialect';
@@ -23,7 +25,7 @@ function describeRoles({ weight, likelihood, chain }: Roles, grid: boolean): Not
       `“${likelihood.column}” is ${{ 'minus-log': '−ln L', log: 'ln L', chi2: '−2 ln L' }[likelihood.kind]}`,
     chain && `“${chain.column}” tells the chains apart`,
   ];
-  return info(`${roles.filter(Boolean).join('; ')}.${grid ? '' : ' A table states no prior bounds.'}`);
+  return notice('column-roles', { roles: roles.filter((role) => typeof role === 'string'), grid });
 }
 
 export interface NamedColumns extends Pick<Columns, 'columns' | 'lengths' | 'notices'> {
@@ -48,9 +50,7 @@ function withItsSign(
 ): Roles['likelihood'] {
   if (role?.kind !== 'log' || !isUpsideDown(role)) return role;
   if (/^loglikes?$/i.test(role.column)) return { ...role, kind: 'minus-log' };
-  notices.push(
-    warning(`“${role.column}” is lowest in the middle, as −ln L would be. If it is that, say so (--minus-log-like).`),
-  );
+  notices.push(notice('upside-down', { column: role.column }));
   return role;
 }
 
@@ -114,21 +114,13 @@ export function tableRun({ files, options }: Reading, named: NamedColumns): Read
   }
   if (!grid && isNested(table)) {
     table.sampler = 'nested';
-    notices.push(info('Fractional weights in order of likelihood: read as nested samples.'));
+    notices.push(notice('read-as-nested'));
   }
   if (!grid && !weight && table.minusLogPosterior && likelihoodSlope(table.minusLogPosterior, table.columns) > STEEP) {
-    notices.push(
-      warning(
-        `The rows are spread much wider than “${likelihood?.column}” allows: they may hold a burn-in, or be a scan and not samples. They are not weighted by it.`,
-      ),
-    );
+    notices.push(notice('wider-than-likelihood', { column: likelihood?.column ?? '' }));
   }
   if (isWholeGrid(lattice) && !grid) {
-    notices.push(
-      warning(
-        'The rows lie on a grid, but no column is known to be its likelihood, so every node counts equally. Choose one.',
-      ),
-    );
+    notices.push(notice('grid-without-likelihood'));
   }
   notices.push(describeRoles({ ...roles, likelihood }, grid));
   const run = grid
@@ -169,7 +161,7 @@ export const readPlainTable: ChainReader = async (reading) => {
   }
   const all = names ?? columns.map((_, k) => `p${k}`);
   const isRemark = (_: unknown, k: number) => text.scans[0].remarks.has(k) && columns[k].every(Number.isNaN);
-  const notices = all.filter(isRemark).map((name) => info(`The column “${name}” holds words, and is left out.`));
+  const notices = all.filter(isRemark).map((name) => notice('column-of-words', { name }));
   return tableRun(reading, {
     names: all.filter((own, k) => !isRemark(own, k)),
     columns: columns.filter((own, k) => !isRemark(own, k)),

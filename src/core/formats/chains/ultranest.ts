@@ -1,6 +1,8 @@
 import { parameter } from '../../chains/chain';
 import { identify } from '../../chains/quantities';
-import { fileError, info, type Notice } from '../../errors';
+import { fileError } from '../../errors';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { range } from '../../numerics/matrix';
 import { type FileSet, type SourceFile } from '../files';
 import { assertChainSize, headerOf } from '../text/columns';
@@ -46,7 +48,7 @@ function readPoints(
     if (!points || rows === 0 || !(Number.isInteger(cube) && cube > 0 && cube <= parameters))
       throw fileError(file.path, `does not hold the points that ${ULTRANEST_RESULTS} describes`);
     assertChainSize(file.path, rows / every, parameters);
-    if (!names) notices.push(info(`There is no ${ULTRANEST_RESULTS}, so the parameters are named p0, p1, …`));
+    if (!names) notices.push(notice('no-results-file', { file: ULTRANEST_RESULTS }));
     const column = (k: number) =>
       readSlice(points, [
         [0, rows, every],

@@ -1,6 +1,8 @@
 import { type Chain, segments } from '../../chains/chain';
-import type { Notice } from '../../errors';
 import { range } from '../../numerics/matrix';
+import { Provenance } from '../../provenance/provenance';
+import type { SourceFile } from '../files';
+import { provenanceLine } from '../provenance-line';
 
 /** A file to write, as pieces of text, so that a large one is never held whole. */
 export interface OutputFile {
@@ -10,6 +12,21 @@ export interface OutputFile {
 }
 
 export const textFile = (suffix: string, text: string): OutputFile => ({ suffix, text: () => [text] });
+
+/** An output file, readable as if it had been dropped. Its size is unknown. */
+export interface MadeFile extends SourceFile {
+  chunks(): Iterable<Uint8Array>;
+}
+
+export function madeFile(root: string, { suffix, text }: OutputFile): MadeFile {
+  return {
+    path: root + suffix,
+    size: 0,
+    *chunks() {
+      for (const piece of text()) yield new TextEncoder().encode(piece);
+    },
+  };
+}
 
 export const PROPERTIES = '.properties.ini';
 
@@ -32,7 +49,7 @@ function* rowsOf(chain: Chain, start: number, end: number): Iterable<string> {
 }
 
 /** GetDist's format, with the burn-in marked as removed. Numbers are written so that they read back exactly. */
-export function getDistFiles(chain: Chain, notices: readonly Notice[]): OutputFile[] {
+export function getDistFiles(chain: Chain, provenance: Provenance): OutputFile[] {
   const { parameters, sampler } = chain;
   const names = parameters.map(
     ({ name, derived, label: tex }) =>
@@ -53,7 +70,7 @@ export function getDistFiles(chain: Chain, notices: readonly Notice[]): OutputFi
     `sampler = ${kind}`,
     ...(sampler === 'grid' ? ['grid = T'] : []),
     ...parameters.flatMap(({ name, prior }) => (prior ? `prior[${safeName(name)}] = ${prior.mean} ${prior.sd}` : [])),
-    ...notices.map(({ level, text }, k) => `${level}[${k + 1}] = ${oneLine(text).replaceAll('$(', '$ (')}`),
+    `provenance = ${provenanceLine(provenance)}`,
   ];
   return [
     ...segments(chain.lengths).map(([start, end], c) => ({
@@ -66,7 +83,8 @@ export function getDistFiles(chain: Chain, notices: readonly Notice[]): OutputFi
   ];
 }
 
-const WRITTEN_PROPERTIES = /^burn_removed = T\nsampler = \w+\n((grid|prior\[.*\]|(info|warning)\[\d+\]) = .*\n)*$/;
+const WRITTEN_PROPERTIES =
+  /^burn_removed = T\nsampler = \w+\n((grid|provenance|prior\[.*\]|(info|warning)\[\d+\]) = .*\n)*$/;
 
 /** Whether a file of a run is, to the letter, as `getDistFiles` writes them. `heads` has the beginning of each, by suffix. */
 export function hasWrittenForm(suffix: string, heads: ReadonlyMap<string, string | undefined>): boolean {

@@ -1,6 +1,8 @@
-import { count, fileError, InputError, type Notice, warning } from '../../errors';
+import { count, fileError, InputError } from '../../errors';
 import type { Checkpoint } from '../../job';
 import { LIMITS } from '../../limits';
+import type { Notice } from '../../notices/notice';
+import { notice } from '../../notices/notice';
 import { range, sum } from '../../numerics/matrix';
 import { baseName, type SourceFile } from '../files';
 import { parseNumber } from './decimal';
@@ -133,10 +135,10 @@ export async function readColumns(
     if (scanner.dropped.length) {
       const lines = `${scanner.dropped.slice(0, 5).join(', ')}${scanner.dropped.length > 5 ? ', …' : ''}`;
       notices.push(
-        warning(`${baseName(file.path)}: dropped ${count(scanner.dropped.length, 'half-written line')} (${lines}).`),
+        notice('half-written', { file: baseName(file.path), lines: scanner.dropped.length, numbers: lines }),
       );
     }
-    if (rows === before) notices.push(warning(`${baseName(file.path)} holds no rows and is left out.`));
+    if (rows === before) notices.push(notice('empty-chain', { file: baseName(file.path) }));
     else {
       result.lengths.push(rows - before);
       result.scans.push(scanner);

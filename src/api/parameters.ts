@@ -1,0 +1,23 @@
+// Parameters and formulas, for the shells that let a user name and type them.
+export type { Constraint } from '../core/chains/analysis';
+export { indexOf } from '../core/chains/chain';
+export type { Grade } from '../core/chains/findings';
+export { texOf } from '../core/chains/labels';
+export { keyOf } from '../core/chains/quantities';
+export { type ParameterEdit, type RunSettings, withEdits } from '../core/chains/run';
+export { isBounded } from '../core/formula/cut';
+export { FormulaError, FUNCTIONS, parse, quoteName } from '../core/formula/parse';
+export { toTex } from '../core/formula/print';
+export type { BestFitReport } from '../core/inference/best-fit-report';
+export type { LiveFrame } from '../core/inference/samplers/live-frame';
+export { CHAINS, SamplerSettings } from '../core/inference/samplers/settings';
+export type { PriorSettings } from '../core/likelihoods/prior-settings';
+export type { LiteReport } from '../core/lite/reports';
+export { CalibrationCentre } from '../core/lite/settings';
+export type { FitReport } from '../core/normal/comparison';
+export type { NormalFit } from '../core/normal/fit';
+export type { SavedFit } from '../core/normal/saved-fit';
+export { texByName } from '../core/normal/simple-maps';
+export { range, sum, toRows } from '../core/numerics/matrix';
+export { once } from '../core/numerics/once';
+export { FIRST_MULTIPOLE, SPECTRUM_TYPES, type Values } from '../core/theory/theory';
