@@ -41,6 +41,7 @@ test('a new likelihood and a new extension are sampled from the command line and
   const site = await serveSite(join(copy, 'dist/app'));
   await page.goto(site.url);
   await drop(page, join(copy, 'data'));
+  await verdict(page).waitFor();
   await page.getByLabel('Model', { exact: true }).selectOption('lcdm+older');
   await page
     .getByRole('complementary', { name: 'Settings' })

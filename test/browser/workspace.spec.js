@@ -115,6 +115,7 @@ test('a load is cancelled, takes a second drop meanwhile, and can be tried again
 
 test('a sampler stops when told, ends its workers, and continues', async ({ page }) => {
   await example(page, 'Sample band powers');
+  await verdict(page).waitFor();
   await type(page, 'Effective samples', '1000000');
   const controls = page.locator('.run-controls');
   const pool = () => page.workers().filter((worker) => worker.url().includes('pool.worker')).length;
@@ -131,11 +132,11 @@ test('a sampler stops when told, ends its workers, and continues', async ({ page
 
 test('a worker that dies is started again', async ({ page }) => {
   await loadSmall(page);
-  const worker = page.workers().find((own) => own.url().includes('chain.worker'));
-  await Promise.all([
-    worker.waitForEvent('close'),
-    worker.evaluate(() => void setTimeout(() => reportError(new Error('Out of memory')))),
-  ]);
+  for (const worker of page.workers().filter((own) => own.url().includes('session.worker')))
+    await Promise.all([
+      worker.waitForEvent('close'),
+      worker.evaluate(() => void setTimeout(() => reportError(new Error('Out of memory')))),
+    ]);
   await type(page, 'Burn-in', '0');
   await expect(rail(page)).toContainText('12 rows');
 });
