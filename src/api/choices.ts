@@ -30,7 +30,7 @@ export function keysToPlot(chosen: readonly string[] | undefined, runs: readonly
   const keys = runs.map((parameters) => new Set(varying(parameters).map(keyOf)));
   // A choice may be stored by name, from before the parameter was known as a quantity.
   const keyFor = (key: string) =>
-    keys.some((own) => own.has(key))
+    keys.some((candidate) => candidate.has(key))
       ? [key]
       : varying(runs.flat())
           .filter(({ name }) => name === key)
@@ -40,7 +40,7 @@ export function keysToPlot(chosen: readonly string[] | undefined, runs: readonly
   if (kept && (kept.length || chosen?.length === 0)) return kept;
   const leading = [...new Set(runs.flatMap((parameters) => leadingParameters(parameters).map(keyOf)))];
   const usual = ['sigma8', 'H0', 'omegam'];
-  const shared = [...new Set([...leading, ...usual])].filter((key) => keys.every((own) => own.has(key)));
+  const shared = [...new Set([...leading, ...usual])].filter((key) => keys.every((candidate) => candidate.has(key)));
   return (shared.length >= 2 ? shared : leading).slice(
     0,
     Math.max(FIRST_CHOICE, runs.length === 1 ? leading.length : 0),

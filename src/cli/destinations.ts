@@ -172,7 +172,7 @@ export function liteAt(folder: string): Destination {
       );
     };
     const obstacles: Obstacle[] = [];
-    for (const name of names.filter((own) => isLiteFile(own) || (LITE_FIGURES as readonly string[]).includes(own))) {
+    for (const name of names.filter((name) => isLiteFile(name) || (LITE_FIGURES as readonly string[]).includes(name))) {
       if (await isOurs(name)) obstacles.push({ path: prefix + name, remove: true });
       else if (isLiteFile(name)) obstacles.push({ path: prefix + name, objection: NOT_OURS });
     }

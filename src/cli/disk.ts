@@ -115,7 +115,7 @@ export async function open(given: string): Promise<Opened> {
     .replace(/\.gz$/i, '')
     .replace(/(?<=.)\/$/, '');
   const set = await unpack(new FileSet(filesAt(given), diskFile));
-  const isInside = (own: string) => own.startsWith(`${path}/`) || path === '.' || path === '/';
+  const isInside = (other: string) => other.startsWith(`${path}/`) || path === '.' || path === '/';
   const whole = statOf(given)?.isDirectory() || set.files.some((file) => isInside(file.path));
   const found = await recognise(set, new Set(whole ? [] : [path]));
   const byFile = found.runs.filter(({ files }) => files.includes(path));
@@ -128,17 +128,17 @@ export async function open(given: string): Promise<Opened> {
         ? isInside(source.path)
         : source.path === path;
   const sources = found.sources.filter(isChosen);
-  const isNear = (own: string) =>
-    own === path ||
-    own.startsWith(`${path}.`) ||
-    isPartOf({ root: path }, own) ||
-    runs.some(({ source }) => isPartOf(source, own));
+  const isNear = (other: string) =>
+    other === path ||
+    other.startsWith(`${path}.`) ||
+    isPartOf({ root: path }, other) ||
+    runs.some(({ source }) => isPartOf(source, other));
   const notices = found.notices.filter(({ level, paths }) =>
     whole
       ? paths.some(isInside)
       : level === 'warning'
         ? paths.some(isNear)
-        : paths.every((own) => runs.some(({ files }) => files.includes(own))),
+        : paths.every((path) => runs.some(({ files }) => files.includes(path))),
   );
   if (sources.length) return { set, sources, runs, notices };
   const faults = notices.filter(({ level }) => level === 'warning').map(({ text }) => text);

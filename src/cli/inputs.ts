@@ -106,7 +106,7 @@ export async function findRuns(path: string, onlyOne: boolean) {
   const candidates = chains.length ? chains : sources;
   const inputs = chains.length
     ? runs.flatMap(({ files }) => files)
-    : candidates.flatMap((own) => (own.kind === 'fit' ? own.path : []));
+    : candidates.flatMap((candidate) => (candidate.kind === 'fit' ? candidate.path : []));
   return { path, drop, inputs, sources: onlyOne ? [theOne(path, candidates)] : candidates };
 }
 
@@ -115,7 +115,7 @@ type Found = Awaited<ReturnType<typeof findRuns>>;
 function assertApplied(options: ChainOptions, runs: readonly { run: RunInput; info: RunInfo }[]): void {
   const chains = runs.flatMap(({ run: { source }, info }) => (source.kind === 'chain' ? { source, info } : []));
   const stray = options.bound?.find(
-    ([name]) => !chains.some(({ info }) => info.original.some((own) => own.name === name)),
+    ([name]) => !chains.some(({ info }) => info.original.some((parameter) => parameter.name === name)),
   );
   if (stray && chains.length) throw new InputError(`There is no parameter “${stray[0]}” to bound`);
   const { weight, logWeight, logLike, minusLogLike, chi2, chainColumn, group, axes } = options;

@@ -77,7 +77,7 @@ export async function reserve(
     const obstacles: Obstacle[] = [];
     for (const destination of destinations) obstacles.push(...(await destination.survey(written)));
     const seen = new Set(obstacles.map(({ path }) => resolve(path)));
-    for (const path of written.filter((own) => exists(own) && !seen.has(resolve(own))))
+    for (const path of written.filter((target) => exists(target) && !seen.has(resolve(target))))
       obstacles.push({ path, objection: 'would be replaced' });
     assertHarmless(obstacles, written, inputs, force);
     return obstacles.filter(({ remove }) => remove).map(({ path }) => path);

@@ -37,8 +37,8 @@ export async function openWithin({ disk, within }: Pinned): Promise<FileHandle |
 /** One run or data set, with just the companions that it reads. */
 async function filesOfOne(given: string, { set, sources: [source], runs }: Opened): Promise<string[]> {
   if (source.kind === 'chain') {
-    const own = runs.flatMap(({ views, files }) => [...views, ...files.filter((path) => COMPANION.test(path))]);
-    return own.map((path) => (statOf(path) ? path : `${path}.gz`));
+    const belonging = runs.flatMap(({ views, files }) => [...views, ...files.filter((path) => COMPANION.test(path))]);
+    return belonging.map((path) => (statOf(path) ? path : `${path}.gz`));
   }
   filesRead.clear();
   if (source.kind === 'data')

@@ -24,19 +24,19 @@ export function ParameterPicker({
   const [query, setQuery] = useState('');
   const [dragged, setDragged] = useState<string>();
   const move = (key: string, to: number) =>
-    onChange(chosen.filter((own) => own !== key).toSpliced(Math.max(0, to), 0, key));
+    onChange(chosen.filter((other) => other !== key).toSpliced(Math.max(0, to), 0, key));
   const words = query.toLowerCase().split(/\s+/);
   const exact = (choice: Choice) => Number(choice.name.toLowerCase() === query.toLowerCase());
   const found = choices
     .filter(({ name, label }) => words.every((word) => `${name} ${label}`.toLowerCase().includes(word)))
     .sort((a, b) => exact(b) - exact(a));
   const set = (key: string, wanted: boolean) =>
-    onChange([...chosen.filter((own) => own !== key), ...(wanted ? [key] : [])]);
+    onChange([...chosen.filter((other) => other !== key), ...(wanted ? [key] : [])]);
   return (
     <div className="picker">
       <ol className="chips" aria-label="Chosen parameters">
         {chosen.flatMap((key, place) => {
-          const choice = choices.find((own) => own.key === key);
+          const choice = choices.find((choice) => choice.key === key);
           if (!choice) return [];
           return (
             <li key={key}>

@@ -23,17 +23,19 @@ export function PriorEditor({ names, current, gaussians = {}, onChange }: Props)
   };
   return (
     <>
-      {Object.entries(gaussians).map(([own, gaussian]) => (
-        <div className="entry" key={own}>
+      {Object.entries(gaussians).map(([constrained, gaussian]) => (
+        <div className="entry" key={constrained}>
           <code>
             {gaussian
-              ? `${own} = ${gaussian.mean}${gaussian.sd ? ` ± ${gaussian.sd}` : ', fixed'}`
-              : `${own}: no prior`}
+              ? `${constrained} = ${gaussian.mean}${gaussian.sd ? ` ± ${gaussian.sd}` : ', fixed'}`
+              : `${constrained}: no prior`}
           </code>
           <button
             type="button"
-            aria-label={`Undo the change to ${own}`}
-            onClick={() => onChange(Object.fromEntries(Object.entries(gaussians).filter(([other]) => other !== own)))}
+            aria-label={`Undo the change to ${constrained}`}
+            onClick={() =>
+              onChange(Object.fromEntries(Object.entries(gaussians).filter(([other]) => other !== constrained)))
+            }
           >
             ×
           </button>

@@ -34,8 +34,8 @@ export function Select<T extends string>({
     <Row label={label} id={id}>
       <select id={id} value={value} onChange={({ target }) => onChange(target.value as T)}>
         {(Array.isArray(options) ? options : Object.entries<string>(options as Record<string, string>)).map(
-          ([own, text]) => (
-            <option key={own} value={own}>
+          ([offered, text]) => (
+            <option key={offered} value={offered}>
               {text}
             </option>
           ),
@@ -122,11 +122,11 @@ interface NumberProps extends Pick<TextProps, 'label' | 'placeholder'> {
 
 export function NumberField({ value, least = -Infinity, most = Infinity, whole, onChange, ...rest }: NumberProps) {
   const check = (text: string) => {
-    const own = Number(text);
+    const typed = Number(text);
     if (text.trim() === '') return undefined;
-    if (!Number.isFinite(own) || (whole && !Number.isInteger(own)))
+    if (!Number.isFinite(typed) || (whole && !Number.isInteger(typed)))
       return whole ? 'Give a whole number.' : 'Give a number, with a decimal point.';
-    return own < least ? `The least is ${least}.` : own > most ? `The most is ${most}.` : undefined;
+    return typed < least ? `The least is ${least}.` : typed > most ? `The most is ${most}.` : undefined;
   };
   return (
     <TextField
@@ -140,6 +140,6 @@ export function NumberField({ value, least = -Infinity, most = Infinity, whole, 
 
 /** Adds a word to a list, or takes it out. */
 export const toggled = (list: readonly string[] = [], word: string, present: boolean) => [
-  ...list.filter((own) => own !== word),
+  ...list.filter((other) => other !== word),
   ...(present ? [word] : []),
 ];

@@ -69,12 +69,12 @@ export function Rail() {
   return (
     <aside className="rail" aria-label="Loaded">
       {groups.map(
-        ([title, own]) =>
-          own.length > 0 && (
+        ([title, members]) =>
+          members.length > 0 && (
             <section key={title}>
               <h2>{title}</h2>
               <ul>
-                {own.map((item) => (
+                {members.map((item) => (
                   <Entry key={item.id} item={item} />
                 ))}
               </ul>

@@ -19,13 +19,13 @@ async function claimSlot(): Promise<string> {
         return lock && new Promise(() => {});
       });
     });
-  const own = sessionStorage.getItem(SLOT_KEY);
+  const remembered = sessionStorage.getItem(SLOT_KEY);
   // The page before a reload may not have let go yet.
   const reloaded =
     (performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined)?.type === 'reload';
-  if (own?.startsWith(`${location.pathname}#`) && reloaded) {
-    void navigator.locks.request(own, () => new Promise(() => {}));
-    return own;
+  if (remembered?.startsWith(`${location.pathname}#`) && reloaded) {
+    void navigator.locks.request(remembered, () => new Promise(() => {}));
+    return remembered;
   }
   for (let k = 0; ; k++) {
     const slot = `${location.pathname}#${k}`;
@@ -84,7 +84,7 @@ export async function restore(): Promise<boolean> {
   try {
     const [slot, database] = await Promise.all([
       claimSlot(),
-      openDB('normalite', 1, { upgrade: (own) => void own.createObjectStore(STORE) }),
+      openDB('normalite', 1, { upgrade: (created) => void created.createObjectStore(STORE) }),
     ]);
     if (isServed) await forgetEarlierServers(database);
     const json = localStorage.getItem(slot);

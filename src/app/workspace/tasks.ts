@@ -27,7 +27,7 @@ export async function task(title: string, work: (options: RunOptions) => Promise
   } catch (error) {
     if (!isCancelled(error) && !controller.signal.aborted) say('warning', messageOf(error));
   } finally {
-    useTasks.setState(({ tasks }) => ({ tasks: new Map([...tasks].filter(([own]) => own !== controller)) }));
+    useTasks.setState(({ tasks }) => ({ tasks: new Map([...tasks].filter(([other]) => other !== controller)) }));
   }
 }
 

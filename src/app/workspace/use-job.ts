@@ -50,10 +50,10 @@ export function useAsync<T>(
   });
   useEffect(() => {
     if (identity === undefined) return undefined;
-    const own = new AbortController();
-    controller.current = own;
-    start(own.signal);
-    return () => own.abort();
+    const started = new AbortController();
+    controller.current = started;
+    start(started.signal);
+    return () => started.abort();
   }, [identity, attempt]);
 
   const current = outcome.identity === identity;

@@ -18,7 +18,7 @@ export type PaperMap = keyof typeof PAPER_MAPS;
 const labelled = (...names: (keyof typeof CHU_LABELS)[]) => names.map((name) => ({ name, label: CHU_LABELS[name] }));
 const DAMPING = { name: 'Z', label: 'e^{-2\\tau}' };
 const until = (definitions: Definitions, name: string) =>
-  definitions.slice(0, definitions.findIndex(([own]) => own === name) + 1);
+  definitions.slice(0, definitions.findIndex(([defined]) => defined === name) + 1);
 
 /** Eq. 4 solved for z. */
 const Z_FROM_TAU: Definitions = [
@@ -90,7 +90,7 @@ const NEEDS: [name: string, ...ways: [id: string, forward: string, back: string]
 function sourcesIn(parameters: readonly Parameter[]) {
   return NEEDS.map(([name, ...ways]) => {
     const found = ways.flatMap(([id, forward, back]) =>
-      parameters.filter((own) => keyOf(own) === id).map((own) => ({ own, forward, back })),
+      parameters.filter((parameter) => keyOf(parameter) === id).map((column) => ({ column, forward, back })),
     );
     return { name, source: found[0] as (typeof found)[number] | undefined };
   });
@@ -101,7 +101,7 @@ export const hasPaperParameters = (parameters: readonly Parameter[]) =>
 
 /** Whether the chain is of the paper's own model, in which h, τ and Θ_s are just what its formulas give. */
 export const isPaperChain = (parameters: readonly Parameter[]) =>
-  NEEDS.every(([name]) => parameters.some((own) => own.name === name && !own.derived));
+  NEEDS.every(([name]) => parameters.some((parameter) => parameter.name === name && !parameter.derived));
 
 /** The map, less its centre, for any chain that has the six parameters under some names. */
 export function paperMap(kind: PaperMap, available: readonly Parameter[]): Omit<ParameterMap, 'centre'> {
@@ -110,32 +110,37 @@ export function paperMap(kind: PaperMap, available: readonly Parameter[]): Omit<
       throw new InputError(
         `The map ${kind} needs Ω_b h², Ω_c h², Ω_Λ or Ω_m, z_re, an amplitude and n_s. The chain has nothing for ${name}.`,
       );
-    return { name, ...source, scale: source.own.quantity?.scale ?? 1 };
+    return { name, ...source, scale: source.column.quantity?.scale ?? 1 };
   });
-  const renamed = sources.filter(({ name, own }) => name !== own.name);
+  const renamed = sources.filter(({ name, column }) => name !== column.name);
   const native = isPaperChain(available);
   const { normal, forward, inverse } = VARIANTS[kind];
   const derived = CHU2003.derived
-    .filter(({ name }) => TO_NORMAL.some(([own]) => own === name) && !sources.some(({ own }) => own.name === name))
+    .filter(
+      ({ name }) =>
+        TO_NORMAL.some(([defined]) => defined === name) && !sources.some(({ column }) => column.name === name),
+    )
     .map(
       ({ name, label }) =>
-        (native && available.find((own) => own.name === name)) || parameter(name, { label, derived: true }),
+        (native && available.find((parameter) => parameter.name === name)) || parameter(name, { label, derived: true }),
     );
   return {
     kind,
-    parameters: sources.map(({ own }) => own),
+    parameters: sources.map(({ column }) => column),
     normal,
     forward: [
       ...renamed.map(
-        ({ name, own, forward: text, scale }) =>
-          [name, text.replace('#', `(${scale} * ${quoteName(own.name)})`)] as const,
+        ({ name, column, forward: text, scale }) =>
+          [name, text.replace('#', `(${scale} * ${quoteName(column.name)})`)] as const,
       ),
       ...TO_NORMAL,
       ...forward,
     ],
     inverse: [
       ...inverse,
-      ...renamed.map(({ name, own, back, scale }) => [own.name, `(${back.replace('#', name)}) / ${scale}`] as const),
+      ...renamed.map(
+        ({ name, column, back, scale }) => [column.name, `(${back.replace('#', name)}) / ${scale}`] as const,
+      ),
     ],
     derived,
   };

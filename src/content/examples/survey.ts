@@ -21,7 +21,7 @@ const PAIRS = Object.keys(BANDS).flatMap((a, i, all) => all.slice(i).map((b) => 
 const SPECTRA = PAIRS.flatMap(([a, b]) =>
   ['TT', 'TE', 'EE'].map((type) => ({ name: `${type} ${a}x${b}`, type, a, b })),
 );
-const named = (type: string) => SPECTRA.filter((own) => own.type === type).map(({ name }) => name);
+const named = (type: string) => SPECTRA.filter((spectrum) => spectrum.type === type).map(({ name }) => name);
 const POISSON = [50, 22, 20, 15, 28, 75];
 
 /** True values, which are also the priors' centres, and the priors' widths. */
@@ -118,7 +118,7 @@ function knoxCovariance(model: Float64Array): Matrix {
   const power = (x: string, a: string, y: string, b: string, bin: number) => {
     const type = x === y ? x + y : 'TE';
     const index = SPECTRA.findIndex(
-      (own) => own.type === type && [own.a, own.b].sort().join() === [a, b].sort().join(),
+      (spectrum) => spectrum.type === type && [spectrum.a, spectrum.b].sort().join() === [a, b].sort().join(),
     );
     const [ell, [, depth, fwhm]] = [centreOf(bin), BANDS[a]];
     const noise =

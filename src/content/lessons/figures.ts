@@ -32,7 +32,7 @@ export const SIMULATED = ['Simulated data'];
 
 export async function spectrumLesson(values: Values, theories: Theories): Promise<LessonView> {
   const theory = await theories(CHU2003.id);
-  const [spectra, truth] = [values, TRUTH].map((own) => theory.spectra(theory.point(own)));
+  const [spectra, truth] = [values, TRUTH].map((setting) => theory.spectra(theory.point(setting)));
   const sets = (await simulatedExperiments(theories, true)).map(bandPowersOf);
   const fits = sets.map((set) => logLike(set, spectra, {}));
   const bands = sets.map((set, k) => ({
@@ -137,7 +137,7 @@ export function metropolisLesson(scale: number, steps: number): LessonView {
       ],
     },
   ];
-  const own = measure(scale);
+  const measured = measure(scale);
   return {
     figures: [
       {
@@ -149,8 +149,8 @@ export function metropolisLesson(scale: number, steps: number): LessonView {
       },
     ],
     readouts: [
-      ['Acceptance rate', `${Math.round(100 * own.acceptance)}%`],
-      ['Mean step distance', own.distance.toFixed(2)],
+      ['Acceptance rate', `${Math.round(100 * measured.acceptance)}%`],
+      ['Mean step distance', measured.distance.toFixed(2)],
     ],
   };
 }
@@ -204,15 +204,15 @@ export function foregroundLesson(
   );
   const autos = [...new Set(data.map(({ spectrum }) => spectrum))].filter((name) => /^TT (\w+)x\1$/.test(name));
   const rowsOf = (name: string) => range(0, data.length).filter((i) => data[i].spectrum === name);
-  const own = range(0, bins.length).filter((i) => bins[i].type === 'TT');
+  const ofType = range(0, bins.length).filter((i) => bins[i].type === 'TT');
   const series: Series[] = [
     {
       kind: 'line',
       tex: textTex('CMB-only band powers'),
       colour: 'ink',
       weight: 0.7,
-      x: own.map((i) => bins[i].ell),
-      y: own.map((i) => powers[i]),
+      x: ofType.map((i) => bins[i].ell),
+      y: ofType.map((i) => powers[i]),
     },
     ...autos.map((name, k): Series => {
       const rows = rowsOf(name);

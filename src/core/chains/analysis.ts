@@ -34,8 +34,8 @@ export function isDragged({ mean, sd, limits: [{ type, lower, upper }] }: Constr
 }
 
 /** The bulk's. */
-export const deviationOf = (own: Constraint) =>
-  isDragged(own) ? (own.limits[0].upper - own.limits[0].lower) / 2 : own.sd;
+export const deviationOf = (constraint: Constraint) =>
+  isDragged(constraint) ? (constraint.limits[0].upper - constraint.limits[0].lower) / 2 : constraint.sd;
 
 /** All that a figure needs of a chain. */
 export interface Densities {

@@ -79,14 +79,14 @@ export function smoothingSize({ values, weights }: Sample, scale: number, correl
     return overlap / pairs;
   };
   const lastLag = Math.min(Math.floor(1.5 * correlationLength) + 4, Math.floor(rows / 10));
-  const own = 1 / kishSize(weights);
-  if (lastLag < 1) return 1 / own;
+  const atZeroLag = 1 / kishSize(weights);
+  if (lastLag < 1) return 1 / atZeroLag;
   const baseline = sum([0, 1, 2, 3, 4].map((k) => meanOverlap((rows >> 1) + k))) / 5;
   let excess = 0;
   for (let lag = 1, span = 1; lag <= lastLag; lag += span, span = Math.ceil(lag / 4)) {
     const term = (rows - lag) * (meanOverlap(lag + (span >> 1)) - baseline);
-    if (term < 0.05 * own) break;
+    if (term < 0.05 * atZeroLag) break;
     excess += span * term;
   }
-  return 1 / (own + 2 * excess);
+  return 1 / (atZeroLag + 2 * excess);
 }

@@ -104,7 +104,7 @@ export function sortedRows(chain: Chain, indices: readonly number[]): Cause[] {
   if (rows < LEAST_SORTED) return [];
   const canBe = (index: number) => new Set(chain.column(index, 0, LEAST_SORTED)).size > LEAST_SORTED / 4;
   const index = indices.find(
-    (own) => canBe(own) && isSorted(chain.column(own, 0, LEAST_SORTED)) && isSorted(chain.column(own, 0, rows)),
+    (index) => canBe(index) && isSorted(chain.column(index, 0, LEAST_SORTED)) && isSorted(chain.column(index, 0, rows)),
   );
   const byLikelihood = chain.minusLogPosterior && isSorted(chain.minusLogPosterior.subarray(0, rows));
   if (index === undefined && !byLikelihood) return [];

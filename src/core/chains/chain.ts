@@ -116,12 +116,12 @@ export function evaluateOn(chain: Chain, expression: Expression, start = 0, end 
 
 /** Adds a parameter that is a formula of the others. */
 export function withDerived(chain: Chain, added: Parameter, expression: Expression): Chain {
-  const own = chain.parameters.length;
+  const existing = chain.parameters.length;
   return {
     ...chain,
     parameters: [...chain.parameters, added],
     column: (index, start, end) =>
-      index < own ? chain.column(index, start, end) : evaluateOn(chain, expression, start, end),
+      index < existing ? chain.column(index, start, end) : evaluateOn(chain, expression, start, end),
   };
 }
 

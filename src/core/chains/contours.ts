@@ -111,13 +111,13 @@ function planesOf(x: Axis, y: Axis, weights: Float64Array, size: number, cuts: r
     const isOn = ({ values }: Axis, { window }: Part, row: number) =>
       values[row] >= window[0] && values[row] < window[1];
     const rows = Int32Array.from(weights.keys()).filter((row) => isOn(x, a, row) && isOn(y, b, row));
-    const own = gather(weights, rows);
-    const ownSize = (size * sum(own)) / totalWeight(weights);
+    const rowWeights = gather(weights, rows);
+    const ownSize = (size * sum(rowWeights)) / totalWeight(weights);
     if (ownSize < LEAST_SIZE) return undefined;
     return planeOf(
       { ...a, values: gather(a.values, rows) },
       { ...b, values: gather(b.values, rows) },
-      own,
+      rowWeights,
       ownSize,
       cuts,
     );

@@ -41,7 +41,7 @@ export function sampledIndices(analysis: Analysis): number[] {
 }
 
 const remediesOf = (findings: readonly (Finding | Cause)[]) => [
-  ...new Set(findings.flatMap((own) => ('remedy' in own ? own.remedy : []))),
+  ...new Set(findings.flatMap((finding) => ('remedy' in finding ? finding.remedy : []))),
 ];
 const plain = (findings: readonly Finding[]) => findings.map(({ grade, text }) => ({ grade, text }));
 

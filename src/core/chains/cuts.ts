@@ -14,16 +14,18 @@ function sidesOf(clause: Expression): [lesser: Expression, greater: Expression] 
 }
 
 /** The parameter within the bounds that the cut puts on it alone. */
-export function boundedBy(condition: Expression, own: Parameter): Parameter {
-  let { lower, upper } = own;
-  const isOwn = (side: Expression) => side.kind === 'name' && side.name === own.name;
+export function boundedBy(condition: Expression, parameter: Parameter): Parameter {
+  let { lower, upper } = parameter;
+  const isOwn = (side: Expression) => side.kind === 'name' && side.name === parameter.name;
   for (const [lesser, greater] of clausesOf(condition)
     .map(sidesOf)
     .filter((sides) => sides !== undefined)) {
     if (isOwn(lesser) && greater.kind === 'number') upper = Math.min(upper, greater.value);
     if (isOwn(greater) && lesser.kind === 'number') lower = Math.max(lower, lesser.value);
   }
-  return lower === own.lower && upper === own.upper ? own : { ...own, lower, upper, periodic: false };
+  return lower === parameter.lower && upper === parameter.upper
+    ? parameter
+    : { ...parameter, lower, upper, periodic: false };
 }
 
 /** A formula that is positive where the condition holds and zero on its edge, if it is made of inequalities. */

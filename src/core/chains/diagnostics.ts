@@ -19,10 +19,14 @@ function stepRows({ weights, lengths }: Pick<Chain, 'weights' | 'lengths'>, most
   return segments(lengths)
     .slice(0, MAX_CHAINS)
     .map(([start, end]) => {
-      const own = weights.subarray(start, end);
-      const steps = own.every(Number.isInteger) ? sum(own) : own.length;
+      const chainWeights = weights.subarray(start, end);
+      const steps = chainWeights.every(Number.isInteger) ? sum(chainWeights) : chainWeights.length;
       const stride = Math.ceil(steps / most);
-      return { rows: evenlyWeightedRows(own, Math.floor(steps / stride)).map((row) => row + start), stride, steps };
+      return {
+        rows: evenlyWeightedRows(chainWeights, Math.floor(steps / stride)).map((row) => row + start),
+        stride,
+        steps,
+      };
     });
 }
 
@@ -101,7 +105,7 @@ export async function diagnosticsOf(analysis: Analysis, checkpoint: Checkpoint):
       ...limitErrors(analysis, index, values),
       rafteryLewis: needs.sort((a, b) => b.needed / b.steps - a.needed / a.steps)[0],
       stationary: series.length
-        ? { passed: series.filter((own) => heidelbergerWelch(own).stationary).length, tested: series.length }
+        ? { passed: series.filter((line) => heidelbergerWelch(line).stationary).length, tested: series.length }
         : undefined,
     });
   }
@@ -131,7 +135,7 @@ export function tracesOf(chain: Chain, indices: readonly number[]): Traces[] {
       const mean = sum(series) / series.length;
       return laggedProducts(series.map((value) => value - mean));
     });
-    const total = (lag: number) => sum(products.map((own) => own[lag] ?? 0));
+    const total = (lag: number) => sum(products.map((ofChain) => ofChain[lag] ?? 0));
     const faded = range(1, products[0].length).find((lag) => !(total(lag) > 0.02 * total(0))) ?? 1;
     const last = Math.min(products[0].length - 1, Math.max(10, 2 * faded));
     const lags = vector(Math.min(last + 1, 200), (k) => Math.round((k * last) / Math.min(last, 199)) || 0);

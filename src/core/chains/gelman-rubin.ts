@@ -74,9 +74,9 @@ export function independentOf(chain: Chain, indices: readonly number[]): number[
       (earlier, j) =>
         (factor[j] = (at(within, k, earlier.k) - dot(factor.subarray(0, j), earlier.factor)) / earlier.factor[j]),
     );
-    const own = at(within, k, k) - dot(factor, factor);
-    factor[kept.length] = Math.sqrt(own);
-    if (own > DEPENDENT * at(within, k, k)) kept.push({ k, factor });
+    const unexplained = at(within, k, k) - dot(factor, factor);
+    factor[kept.length] = Math.sqrt(unexplained);
+    if (unexplained > DEPENDENT * at(within, k, k)) kept.push({ k, factor });
   }
   return kept.map(({ k }) => indices[k]);
 }

@@ -92,7 +92,7 @@ const lengthOf = ([start, end]: Stretch) => end.at - start.at;
 function contrast(piece: Stretch, valley: Stretch, size: number): number {
   const even = (weightOf(piece) + weightOf(valley)) / (lengthOf(piece) + lengthOf(valley));
   if (!(weightOf(valley) * lengthOf(piece) < VALLEY_DEPTH * weightOf(piece) * lengthOf(valley))) return 0;
-  const term = (own: Stretch) => weightOf(own) * Math.log(weightOf(own) / (even * lengthOf(own))) || 0;
+  const term = (piece: Stretch) => weightOf(piece) * Math.log(weightOf(piece) / (even * lengthOf(piece))) || 0;
   return Math.sqrt(Math.max(0, 2 * size * (term(piece) + term(valley))));
 }
 

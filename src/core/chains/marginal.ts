@@ -173,9 +173,9 @@ export function visibleRange({ islands, range: whole }: Marginal, wanted: readon
   const [low, high] = extent(major.flatMap(seenRange));
   const reach = (MOST_SHRINKING - 1) * (high - low);
   const shown = islands.filter(
-    (own) => major.includes(own) || (own.range[0] > low - reach && own.range[1] < high + reach),
+    (island) => major.includes(island) || (island.range[0] > low - reach && island.range[1] < high + reach),
   );
-  const [least, most] = extent(shown.flatMap((own) => own.range));
+  const [least, most] = extent(shown.flatMap((part) => part.range));
   const [from, to] = extent([
     ...shown.flatMap(seenRange),
     ...wanted.map((value) => Math.max(least, Math.min(most, value))),

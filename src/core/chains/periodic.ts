@@ -34,10 +34,10 @@ function seamOf(values: Float64Array, weights: Float64Array, lower: number, peri
 /** The same chain, with each periodic parameter on the turn of its circle that keeps its weight together. */
 export function unwrapped(chain: Chain): Chain {
   if (!chain.parameters.some(periodOf)) return chain;
-  const parameters = chain.parameters.map((own, index) => {
-    const period = periodOf(own);
-    const shift = period && period * seamOf(chain.column(index), chain.weights, own.lower, period);
-    return shift ? { ...own, lower: own.lower + shift, upper: own.upper + shift } : own;
+  const parameters = chain.parameters.map((parameter, index) => {
+    const period = periodOf(parameter);
+    const shift = period && period * seamOf(chain.column(index), chain.weights, parameter.lower, period);
+    return shift ? { ...parameter, lower: parameter.lower + shift, upper: parameter.upper + shift } : parameter;
   });
   const column: Chain['column'] = (index, start, end) => {
     const [{ lower, upper }, period] = [parameters[index], periodOf(parameters[index])];

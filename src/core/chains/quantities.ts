@@ -82,28 +82,29 @@ function namedQuantity({ name, label }: Parameter, codes: readonly Code[]): Para
 
 /** Says what each parameter is, and labels the usual ones that have no label. A label outranks a guess from the name. */
 export function identify(parameters: readonly Parameter[], ...codes: Code[]): Parameter[] {
-  const named = parameters.map((own) => namedQuantity(own, codes));
+  const named = parameters.map((parameter) => namedQuantity(parameter, codes));
   const labelled = parameters.map(({ label }) => labelledQuantity(label));
-  return parameters.map((own, k) => {
+  return parameters.map((given, k) => {
     const [byName, byLabel] = [named[k], labelled[k]];
     // A label alone does not take a quantity from the parameter that is named for it.
     const isTaken = (id: string) => named.some((other, j) => other?.id === id && (labelled[j]?.id ?? id) === id);
     const agree = byName?.id === byLabel?.id && byLabel?.scale === 1;
     const quantity = byLabel && !agree && (byName || !isTaken(byLabel.id)) ? byLabel : byName;
-    if (!quantity) return own;
+    if (!quantity) return given;
     const usual = quantity.scale === 1 ? QUANTITIES[quantity.id][0] : quantity.id === 'H0' ? 'h' : '';
-    return { ...own, quantity, label: own.label || usual };
+    return { ...given, quantity, label: given.label || usual };
   });
 }
 
 /** Codes give the acoustic angle as θ or as 100θ under one name and one label, so its size decides. */
 export function withUnits(table: ChainTable): ChainTable {
-  const parameters = table.parameters.map((own, k) => {
-    const id = own.quantity?.id ?? '';
-    if (!id.startsWith('theta')) return own;
+  const parameters = table.parameters.map((parameter, k) => {
+    const id = parameter.quantity?.id ?? '';
+    if (!id.startsWith('theta')) return parameter;
     const inRadians = Math.abs(table.columns[k].find(Number.isFinite) ?? 1) < 0.1;
-    const label = inRadians && own.label === QUANTITIES[id][0] ? own.label.replace('100', '') : own.label;
-    return { ...own, label, quantity: { id, scale: inRadians ? 100 : 1 } };
+    const label =
+      inRadians && parameter.label === QUANTITIES[id][0] ? parameter.label.replace('100', '') : parameter.label;
+    return { ...parameter, label, quantity: { id, scale: inRadians ? 100 : 1 } };
   });
   return { ...table, parameters };
 }

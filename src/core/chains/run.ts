@@ -115,7 +115,7 @@ function cutBy(chain: Chain, condition: Expression): Chain {
   const rest = filterRows(chain, (row) => Boolean(passes[row]));
   return {
     ...rest,
-    parameters: chain.parameters.map((own) => boundedBy(condition, own)),
+    parameters: chain.parameters.map((parameter) => boundedBy(condition, parameter)),
     cut: { condition, kept: sum(rest.weights) / sum(chain.weights) },
   };
 }
@@ -160,22 +160,22 @@ function parseFor(chain: Chain, purpose: string, text: string) {
   }
 }
 
-export function withEdits(own: Parameter, edits: Record<string, ParameterEdit>): Parameter {
+export function withEdits(parameter: Parameter, edits: Record<string, ParameterEdit>): Parameter {
   const {
-    name = own.name,
-    label = own.label,
-    lower = own.lower,
-    upper = own.upper,
-    prior = own.prior,
-  } = Object.hasOwn(edits, own.name) ? edits[own.name] : {};
-  return { ...own, name, label, lower: lower ?? -Infinity, upper: upper ?? Infinity, prior: prior ?? undefined };
+    name = parameter.name,
+    label = parameter.label,
+    lower = parameter.lower,
+    upper = parameter.upper,
+    prior = parameter.prior,
+  } = Object.hasOwn(edits, parameter.name) ? edits[parameter.name] : {};
+  return { ...parameter, name, label, lower: lower ?? -Infinity, upper: upper ?? Infinity, prior: prior ?? undefined };
 }
 
 function edited(chain: Chain, { edits = {}, derived = [] }: RunSettings): Chain {
   let result: Chain = {
     ...chain,
-    parameters: chain.parameters.map((own) => {
-      const changed = withEdits(own, edits);
+    parameters: chain.parameters.map((parameter) => {
+      const changed = withEdits(parameter, edits);
       if (!(changed.lower <= changed.upper))
         throw new InputError(`The lower bound of ${changed.name} is above its upper bound`);
       return changed;

@@ -28,7 +28,7 @@ export function compareWidths(chain: Chain, indices: readonly number[]): Widths 
     const sorted = typicalValues({ values, weights });
     const [lower, upper] = [0.25, 0.75].map((share) => sorted[Math.floor(share * sorted.length)]);
     const shares = rows.map(
-      (own) => gather(values, own).filter((value) => value >= lower && value <= upper).length / own.length,
+      (row) => gather(values, row).filter((value) => value >= lower && value <= upper).length / row.length,
     );
     const usual = median(shares) ?? 0;
     const mean = sum(shares) / shares.length;

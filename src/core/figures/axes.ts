@@ -113,7 +113,7 @@ export function chooseTicks(
 export const labelCount = ({ major }: Ticks) => major.filter(({ tex }) => tex).length;
 
 export const widestLabel = (canvas: Canvas, ticks: readonly (Ticks | undefined)[], size: number) =>
-  Math.max(0, ...ticks.flatMap((own) => own?.major.map(({ tex }) => (tex ? canvas.widthOf(tex, size) : 0)) ?? []));
+  Math.max(0, ...ticks.flatMap((tick) => tick?.major.map(({ tex }) => (tex ? canvas.widthOf(tex, size) : 0)) ?? []));
 
 /** The axis title, with the offset and the power of ten that its ticks leave out. */
 export function titleWithPower(tex: string, { power, offset }: Ticks): string {

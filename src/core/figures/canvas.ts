@@ -61,10 +61,10 @@ export class Canvas {
   path(style: Style, points: readonly number[]): void {
     if (points.length < 4) return;
     const key = JSON.stringify(style);
-    const own = this.paths.get(key) ?? { style, points: [] };
-    this.paths.set(key, own);
-    for (const value of points) own.points.push(value);
-    if (!Number.isNaN(points[points.length - 1])) own.points.push(Number.NaN, Number.NaN);
+    const styled = this.paths.get(key) ?? { style, points: [] };
+    this.paths.set(key, styled);
+    for (const value of points) styled.points.push(value);
+    if (!Number.isNaN(points[points.length - 1])) styled.points.push(Number.NaN, Number.NaN);
   }
 
   /** Draws x, y pairs given in a panel's own units, cut to the panel. */

@@ -93,10 +93,10 @@ export interface PairHistogram {
 }
 
 export function pairFigure({ axes, histogram, model, size }: PairHistogram, stamps: string[]): PlotsFigure {
-  const [x, y] = axes.map((own) => ({
-    name: own.name,
-    tex: texOf(own),
-    range: [own.mean - REACH * own.sd, own.mean + REACH * own.sd] as [number, number],
+  const [x, y] = axes.map((axis) => ({
+    name: axis.name,
+    tex: texOf(axis),
+    range: [axis.mean - REACH * axis.sd, axis.mean + REACH * axis.sd] as [number, number],
   }));
   const grid = (data: Float64Array) => ({ rows: BINS, cols: BINS, data });
   const counts = histogram.map((share) => share * size);

@@ -28,4 +28,4 @@ function clipSide(points: readonly number[], [axis, limit, sign]: number[], clos
 
 /** x, y pairs, cut to the box. */
 export const clip = (points: readonly number[], box: Box, closed: boolean) =>
-  sidesOf(box).reduce((own, side) => clipSide(own, side, closed), points);
+  sidesOf(box).reduce((clipped, side) => clipSide(clipped, side, closed), points);

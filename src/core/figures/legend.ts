@@ -22,8 +22,8 @@ function drawEntry(
   size: number,
   fit: number,
 ): void {
-  for (const own of styles) {
-    const style = { ...own, role: 'legend', layer: LAYERS.over + (own.fill ? 0 : 1) };
+  for (const sample of styles) {
+    const style = { ...sample, role: 'legend', layer: LAYERS.over + (sample.fill ? 0 : 1) };
     if (marker) canvas.dot(style, left + 0.75 * size, middle, 0.22 * size);
     else if (style.fill)
       canvas.rectangle(style, { left, top: middle - 0.36 * size, width: 1.5 * size, height: 0.72 * size });

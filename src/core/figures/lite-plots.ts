@@ -36,12 +36,12 @@ function stacked(
 /** Figure 1 of Balkenhol (2024). */
 export function liteFigure(report: LiteReport, spectra?: Spectra): PlotsFigure {
   const { bins, powers, sigma, data, name } = report;
-  return stacked(report, `CMB-only band powers of ${name}, over the multi-frequency ones`, (type, own) => {
+  return stacked(report, `CMB-only band powers of ${name}, over the multi-frequency ones`, (type, ofType) => {
     const names = spectraOfType(report, type);
     const points = data.filter(({ spectrum }) => spectrum.startsWith(type));
-    const values = own.map((i) => powers[i]);
+    const values = ofType.map((i) => powers[i]);
     const curve = spectra?.[type as keyof Spectra];
-    const spacing = own.length > 1 ? bins[own[1]].ell - bins[own[0]].ell : 0;
+    const spacing = ofType.length > 1 ? bins[ofType[1]].ell - bins[ofType[0]].ell : 0;
     const log = type === 'TT' && Math.max(...values) > 0;
     const series: Series[] = [
       {
@@ -65,9 +65,9 @@ export function liteFigure(report: LiteReport, spectra?: Spectra): PlotsFigure {
         tex: textTex('CMB-only'),
         colour: 0,
         weight: 1.3,
-        x: own.map((i) => bins[i].ell),
+        x: ofType.map((i) => bins[i].ell),
         y: values,
-        error: own.map((i) => sigma[i]),
+        error: ofType.map((i) => sigma[i]),
       },
     ];
     const [least, most] = extent([...values, ...points.map(({ value }) => value)].filter((value) => value > 0));
@@ -87,34 +87,38 @@ export function liteFigure(report: LiteReport, spectra?: Spectra): PlotsFigure {
 /** Figure 2 of Balkenhol (2024). The single spectrum is the auto spectrum nearest 150 GHz. */
 export function errorRatioFigure(report: LiteReport): PlotsFigure {
   const { bins, sigma, coaddSigma, data } = report;
-  return stacked(report, 'Errors of the CMB-only band powers, relative to the coadd and to one band', (type, own) => {
-    const bandOf = (name: string) => /^\w\w (\w+)x\1$/.exec(name)?.[1];
-    const distance = (name: string) =>
-      Math.abs(Number.parseFloat(bandOf(name) ?? '') - 150) || (bandOf(name) ? 0 : Infinity);
-    const [single] = spectraOfType(report, type).sort((a, b) => distance(a) - distance(b) || 0);
-    const points = data.filter(({ spectrum }) => spectrum === single);
-    return {
-      y: { name: 'ratio', tex: '\\sigma^\\mathrm{lite}/\\sigma^\\mathrm{ref}' },
-      corner: type,
-      series: [
-        { kind: 'rule', y: 1, colour: 'faint' },
-        {
-          kind: 'points',
-          tex: textTex(`Against ${single.slice(3)}`),
-          colour: 'muted',
-          x: points.map(({ ell }) => ell),
-          y: points.map(({ bin, error }) => sigma[bin] / error),
-        },
-        {
-          kind: 'points',
-          tex: textTex('Against the coadd'),
-          colour: 0,
-          x: own.map((i) => bins[i].ell),
-          y: own.map((i) => sigma[i] / coaddSigma[i]),
-        },
-      ],
-    };
-  });
+  return stacked(
+    report,
+    'Errors of the CMB-only band powers, relative to the coadd and to one band',
+    (type, ofType) => {
+      const bandOf = (name: string) => /^\w\w (\w+)x\1$/.exec(name)?.[1];
+      const distance = (name: string) =>
+        Math.abs(Number.parseFloat(bandOf(name) ?? '') - 150) || (bandOf(name) ? 0 : Infinity);
+      const [single] = spectraOfType(report, type).sort((a, b) => distance(a) - distance(b) || 0);
+      const points = data.filter(({ spectrum }) => spectrum === single);
+      return {
+        y: { name: 'ratio', tex: '\\sigma^\\mathrm{lite}/\\sigma^\\mathrm{ref}' },
+        corner: type,
+        series: [
+          { kind: 'rule', y: 1, colour: 'faint' },
+          {
+            kind: 'points',
+            tex: textTex(`Against ${single.slice(3)}`),
+            colour: 'muted',
+            x: points.map(({ ell }) => ell),
+            y: points.map(({ bin, error }) => sigma[bin] / error),
+          },
+          {
+            kind: 'points',
+            tex: textTex('Against the coadd'),
+            colour: 0,
+            x: ofType.map((i) => bins[i].ell),
+            y: ofType.map((i) => sigma[i] / coaddSigma[i]),
+          },
+        ],
+      };
+    },
+  );
 }
 
 export function correlationFigure({ bins, correlation, notices }: LiteReport): PlotsFigure {
@@ -155,17 +159,17 @@ export function foregroundFigure(report: LiteReport, type: string): PlotsFigure 
     const rows = range(0, data.length).filter((i) => data[i].spectrum === name);
     const x = rows.map((i) => data[i].ell);
     const lines = foregrounds.flatMap(({ label, values }, colour): Series[] => {
-      const own = rows.map((i) => values[i]);
-      return own.some(Boolean)
+      const picked = rows.map((i) => values[i]);
+      return picked.some(Boolean)
         ? [
             {
               kind: 'line',
               name: label,
               tex: textTex(label.slice(0, 40)),
               colour,
-              dash: sum(own) < 0 ? 'dashed' : 'solid',
+              dash: sum(picked) < 0 ? 'dashed' : 'solid',
               x,
-              y: own.map(Math.abs),
+              y: picked.map(Math.abs),
             },
           ]
         : [];
@@ -222,14 +226,14 @@ export function shiftFigure(report: LiteReport, baseline: LiteReport): PlotsFigu
     1.15 *
     Math.max(0.2, ...shifts.map(({ shift, ratio }) => Math.max(Math.abs(shift), Math.min(5, Math.abs(ratio - 1)))));
   return stacked(report, 'Change of the CMB-only band powers from the baseline', (type) => {
-    const own = shifts.filter((bin) => bin.type === type);
-    const x = own.map(({ ell }) => ell);
+    const ofType = shifts.filter((bin) => bin.type === type);
+    const x = ofType.map(({ ell }) => ell);
     return {
       y: { name: 'change / σ', tex: `\\Delta/\\sigma^\\mathrm{baseline}`, range: [-limit, limit] },
       corner: type,
       series: [
         ZERO_LINE,
-        { kind: 'line', tex: textTex('Change of the error'), colour: 1, x, y: own.map(({ ratio }) => ratio - 1) },
+        { kind: 'line', tex: textTex('Change of the error'), colour: 1, x, y: ofType.map(({ ratio }) => ratio - 1) },
         {
           kind: 'points',
           name: `${type} shifts`,
@@ -237,7 +241,7 @@ export function shiftFigure(report: LiteReport, baseline: LiteReport): PlotsFigu
           colour: 0,
           weight: 1.2,
           x,
-          y: own.map(({ shift }) => shift),
+          y: ofType.map(({ shift }) => shift),
         },
       ],
     };

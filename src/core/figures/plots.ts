@@ -63,10 +63,10 @@ export interface PlotsFigure {
 
 function scaleFor({ name, range: given, log }: PlotAxis, series: readonly Series[], axis: 'x' | 'y'): Scale {
   if (given && given[0] < given[1]) return { name, range: given, log };
-  const values = series.flatMap((own) => {
-    if (own.kind === 'rule') return own[axis] ?? [];
-    const errors = own.kind === 'points' && axis === 'y' && !log ? own.error : undefined;
-    return Array.from(own[axis]).flatMap((value, i) => [value - (errors?.[i] ?? 0), value + (errors?.[i] ?? 0)]);
+  const values = series.flatMap((line) => {
+    if (line.kind === 'rule') return line[axis] ?? [];
+    const errors = line.kind === 'points' && axis === 'y' && !log ? line.error : undefined;
+    return Array.from(line[axis]).flatMap((value, i) => [value - (errors?.[i] ?? 0), value + (errors?.[i] ?? 0)]);
   });
   const [low, high] = extent(
     values
@@ -79,8 +79,8 @@ function scaleFor({ name, range: given, log }: PlotAxis, series: readonly Series
 }
 
 function styleOf(canvas: Canvas, series: Series, place: number): Style {
-  const { kind, name = kind, colour: own, dash = 'solid', weight = 1, opacity } = series;
-  const colour = colourIn(canvas.theme, own);
+  const { kind, name = kind, colour: givenColour, dash = 'solid', weight = 1, opacity } = series;
+  const colour = colourIn(canvas.theme, givenColour);
   const common = { role: name, layer: LAYERS.data + place, opacity };
   return kind === 'area'
     ? { ...common, fill: colour, opacity: opacity ?? 0.3 }
@@ -170,8 +170,8 @@ export function plotsScene(
 ): Scene {
   const size = plots.length > 9 ? 12 : 14;
   const rows = range(0, Math.ceil(plots.length / columns)).map((j) => plots.slice(j * columns, (j + 1) * columns));
-  const gaps = rows.map((own) => (own.some(({ x }) => x.tex !== undefined) ? 3.5 * size : 5));
-  const weights = rows.map((own) => own[0].height ?? 1);
+  const gaps = rows.map((row) => (row.some(({ x }) => x.tex !== undefined) ? 3.5 * size : 5));
+  const weights = rows.map((row) => row[0].height ?? 1);
   const top = legendRows(canvas, legendOf(canvas, plots), 5 * size, 4, width - 6 * size, size) + 10;
   const heights = weights.map((weight) => ((height - top - sum(gaps)) * weight) / sum(weights));
   const scales = plots.map((plot) => ({

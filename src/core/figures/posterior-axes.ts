@@ -57,16 +57,17 @@ export function posteriorAxes(
     const leading = found.find(Boolean);
     if (!leading) return [];
     const first = leading.parameter;
-    const sources = found.map((own) => {
-      if (!own) return undefined;
-      const factor = (own.parameter.quantity?.scale ?? 1) / (first.quantity?.scale ?? 1);
-      const period = factor * periodOf(own.parameter);
-      const shift = period && period * Math.round((leading.constraint.mean - factor * own.constraint.mean) / period);
-      return { ...own, factor, shift };
+    const sources = found.map((parameter) => {
+      if (!parameter) return undefined;
+      const factor = (parameter.parameter.quantity?.scale ?? 1) / (first.quantity?.scale ?? 1);
+      const period = factor * periodOf(parameter.parameter);
+      const shift =
+        period && period * Math.round((leading.constraint.mean - factor * parameter.constraint.mean) / period);
+      return { ...parameter, factor, shift };
     });
-    const stored = [key, first.name].find((own) => Object.hasOwn(settings, own));
+    const stored = [key, first.name].find((candidate) => Object.hasOwn(settings, candidate));
     const { lower, upper, label, log, marker } = (stored !== undefined && settings[stored]) || {};
-    const natural = extent(sources.flatMap((own) => own?.range.map((edge) => onAxis(own, edge)) ?? []));
+    const natural = extent(sources.flatMap((source) => source?.range.map((edge) => onAxis(source, edge)) ?? []));
     const margin = 0.03 * (natural[1] - natural[0]);
     const marked = typeof marker === 'number' ? extent([...natural, marker - margin, marker + margin]) : natural;
     const wanted: [number, number] = [lower ?? marked[0], upper ?? marked[1]];

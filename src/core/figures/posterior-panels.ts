@@ -46,9 +46,9 @@ export class PanelPainter {
   ) {}
 
   private stylesOf(place: number) {
-    const { name, colour: own, filled, dash } = this.layers[place];
+    const { name, colour: layerColour, filled, dash } = this.layers[place];
     const { theme } = this.canvas;
-    const colour = colourIn(theme, own);
+    const colour = colourIn(theme, layerColour);
     // Lines go over every fill, so that no run hides another's contours.
     const layer = LAYERS.data + (filled ? 0 : 400) + 8 * place;
     const opacity = this.layers.slice(0, place).some((other) => other.filled) ? 0.72 : 1;

@@ -63,21 +63,22 @@ const SYMMETRIC = 0.1;
 const NEAR_DEVIATION = 0.03;
 
 /** A limit as it is printed, and the sign that joins it to its parameter's label. */
-export function quoteLimit(own: Constraint, limit: Limit): Quoted & { relation: string } {
+export function quoteLimit(constraint: Constraint, limit: Limit): Quoted & { relation: string } {
   const { level, lower, upper, type, intervals } = limit;
   if (type === 'unconstrained') return { text: 'unconstrained', tex: '\\text{unconstrained}', relation: '' };
-  if (intervals ?? (own.discrete || lower === upper)) return { ...quotePieces(limit, own.discrete), relation: '\\in ' };
+  if (intervals ?? (constraint.discrete || lower === upper))
+    return { ...quotePieces(limit, constraint.discrete), relation: '\\in ' };
   if (type !== 'two-tail') {
     // Three figures of its distance from the edge.
     const { text, tex } = quoteNumber(type === 'upper-limit' ? upper : lower, fine(limit, (upper - lower) / 10));
     const sign = type === 'upper-limit' ? '<' : '>';
     return { text: `${sign} ${text}`, tex: `${sign} ${tex}`, relation: '' };
   }
-  const centre = isDragged(own) ? own.median : own.mean;
+  const centre = isDragged(constraint) ? constraint.median : constraint.mean;
   const [above, below] = [upper - centre, centre - lower];
   if (!(above >= 0 && below >= 0)) return { ...quotePieces(limit, false), relation: '\\in ' };
   const half = (upper - lower) / 2;
-  const error = Math.abs(own.sd / half - 1) < NEAR_DEVIATION ? own.sd : half;
+  const error = Math.abs(constraint.sd / half - 1) < NEAR_DEVIATION ? constraint.sd : half;
   const miss = Math.max(Math.abs(above - error), Math.abs(below - error));
   if (level < 0.7 && Math.abs(above / below - 1) < SYMMETRIC && miss < (limit.resolution ?? Infinity))
     return { ...meanAndError(centre, error, fine(limit, error)), relation: '= ' };

@@ -89,7 +89,7 @@ const MODEL_TEX: Partial<Record<string, string>> = {
 /** Table 1 of Balkenhol (2024). */
 export function agreementTable(results: readonly Agreement[], notes: string[]): TextTable {
   const parameters = [
-    ...new Map(results.flatMap((own) => own.parameters.map((parameter) => [parameter.name, parameter]))).values(),
+    ...new Map(results.flatMap((result) => result.parameters.map((parameter) => [parameter.name, parameter]))).values(),
   ];
   const header = results.flatMap(({ model, title }): Cell[] => [
     { text: `${title}: shift / σ`, tex: `${MODEL_TEX[model]}\\ \\Delta\\mu/\\sigma` },
@@ -97,8 +97,8 @@ export function agreementTable(results: readonly Agreement[], notes: string[]): 
   ]);
   const rows = parameters.map((parameter): Cell[] => [
     { text: parameter.name, tex: texOf(parameter) },
-    ...results.flatMap(({ parameters: own, shifts, widths }) => {
-      const k = own.findIndex(({ name }) => name === parameter.name);
+    ...results.flatMap(({ parameters: result, shifts, widths }) => {
+      const k = result.findIndex(({ name }) => name === parameter.name);
       return k < 0 ? ['', ''] : [fixed(shifts[k], 3), fixed(widths[k], 3)];
     }),
   ]);

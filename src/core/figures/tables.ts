@@ -23,10 +23,10 @@ export const significant = (value: number | undefined, figures: number) =>
   Number.isFinite(value) ? `${+(value as number).toPrecision(figures)}` : '';
 
 /** What a parameter's limits do not show. */
-function remarksOn(own: Constraint): string[] {
-  if (own.fixed) return [];
-  const { name, missing, periodic, discrete, effectiveSize } = own;
-  const limits = own.limits.slice(0, 2).filter(({ type }) => type !== 'unconstrained');
+function remarksOn(constraint: Constraint): string[] {
+  if (constraint.fixed) return [];
+  const { name, missing, periodic, discrete, effectiveSize } = constraint;
+  const limits = constraint.limits.slice(0, 2).filter(({ type }) => type !== 'unconstrained');
   const percent = (share: number) => `${+(100 * share).toFixed(1)}%`;
   const inPieces = limits.filter(({ intervals }) => intervals);
   const isOver = limits.some(
@@ -39,7 +39,7 @@ function remarksOn(own: Constraint): string[] {
     (discrete || isOver) &&
       `${name} ${discrete ? 'takes only a few values' : 'has much of its weight on one value'}, so its limits hold ${limits.map(({ share }) => percent(share)).join(' and ')}.`,
     !discrete &&
-      isDragged(own) &&
+      isDragged(constraint) &&
       limits.some(({ type, intervals }) => type === 'two-tail' && !intervals) &&
       `${name} has far rows that drag its mean and deviation, so its limits are about its median.`,
     periodic && `${name} is periodic, and is summarised on its circle.`,
@@ -49,18 +49,20 @@ function remarksOn(own: Constraint): string[] {
 
 export function constraintsTable(constraints: readonly Constraint[], notes: string[] = []): TextTable {
   const hasBest = constraints.some(({ best }) => best !== undefined);
-  const rows = constraints.map((own): Cell[] => {
-    const limits = own.fixed
-      ? [Number.isFinite(own.mean) ? 'fixed' : 'no values', '']
-      : own.limits.slice(0, 2).map((limit) => quoteLimit(own, limit));
+  const rows = constraints.map((constraint): Cell[] => {
+    const limits = constraint.fixed
+      ? [Number.isFinite(constraint.mean) ? 'fixed' : 'no values', '']
+      : constraint.limits.slice(0, 2).map((limit) => quoteLimit(constraint, limit));
     // The mean gets figures down to a ten-thousandth of the deviation.
-    const figures = own.fixed ? 7 : Math.min(16, Math.max(4, 5 + Math.floor(Math.log10(Math.abs(own.mean) / own.sd))));
+    const figures = constraint.fixed
+      ? 7
+      : Math.min(16, Math.max(4, 5 + Math.floor(Math.log10(Math.abs(constraint.mean) / constraint.sd))));
     return [
-      parameterCell(own),
+      parameterCell(constraint),
       ...limits,
-      significant(own.mean, figures),
-      own.fixed ? '' : significant(own.sd, 5),
-      ...(hasBest ? [significant(own.best, figures - 1)] : []),
+      significant(constraint.mean, figures),
+      constraint.fixed ? '' : significant(constraint.sd, 5),
+      ...(hasBest ? [significant(constraint.best, figures - 1)] : []),
     ];
   });
   return {

@@ -132,7 +132,7 @@ export async function unpack({ files: packed, lookUp }: FileSet): Promise<FileSe
     packed.toSorted((a, b) => b.path.length - a.path.length).map((file) => expand(file, 0)),
   );
   const copies = [...group(expanded.flat(), ({ path }) => path).values()];
-  const files = copies.map((own) => own[own.length - 1]);
+  const files = copies.map((versions) => versions[versions.length - 1]);
   const order = new Intl.Collator('en', { numeric: true });
   const lookUpGzip = (path: string) => {
     const file = lookUp?.(`${path}.gz`);

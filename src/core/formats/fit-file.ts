@@ -104,13 +104,13 @@ export async function readFit(file: SourceFile): Promise<SavedFit> {
   try {
     const mapping = new Mapping(map);
     const derived = map.derived.map(
-      (own) => mapping.quantities.get(own.name) ?? { kind: 'name' as const, name: own.name },
+      (parameter) => mapping.quantities.get(parameter.name) ?? { kind: 'name' as const, name: parameter.name },
     );
     const inverse = resolve(map.inverse ?? []);
     const strays = [
-      ...namesIn(...mapping.normal, ...derived).filter((own) => !mapping.names.includes(own)),
-      ...namesIn(...mapping.names.flatMap((own) => inverse.get(own) ?? [])).filter(
-        (own) => !map.normal.some((normal) => normal.name === own),
+      ...namesIn(...mapping.normal, ...derived).filter((used) => !mapping.names.includes(used)),
+      ...namesIn(...mapping.names.flatMap((name) => inverse.get(name) ?? [])).filter(
+        (candidate) => !map.normal.some((normal) => normal.name === candidate),
       ),
     ];
     if (strays.length) throw new Error(`${strays[0]} is not defined`);

@@ -45,10 +45,10 @@ _ndtri = np.vectorize(lambda p: NormalDist().inv_cdf(p) if 0 < p < 1 else np.nan
 export function fitPython({ name, fit, verdict, provenance }: SavedFit): string {
   const mapping = new Mapping(fit.map);
   const identifiers = identifiersFor(mapping.names);
-  const identifierOf = (own: string) => identifiers[mapping.names.indexOf(own)];
+  const identifierOf = (parameterName: string) => identifiers[mapping.names.indexOf(parameterName)];
   const density = toNumpy([formula`-${minusLogDensity(fit, mapping)}`, insideAll(mapping.cuts)], identifierOf);
-  const held = fit.map.parameters.flatMap(({ name: own, prior }) =>
-    prior ? gaussianPrior(own, variable(own), prior.mean, prior.sd) : [],
+  const held = fit.map.parameters.flatMap(({ name: parameter, prior }) =>
+    prior ? gaussianPrior(parameter, variable(parameter), prior.mean, prior.sd) : [],
   );
   const priors = toNumpy([total(held.map(penaltyOf))], identifierOf);
   const signature = identifiers.join(', ');
@@ -58,7 +58,7 @@ export function fitPython({ name, fit, verdict, provenance }: SavedFit): string 
     verdict.sentence,
     ...provenanceText(provenance),
     ...warningsAmong(provenance.notices).map(({ text }) => text),
-    ...mapping.names.flatMap((own, k) => (own === identifiers[k] ? [] : `${identifiers[k]} is ${own}`)),
+    ...mapping.names.flatMap((name, k) => (name === identifiers[k] ? [] : `${identifiers[k]} is ${name}`)),
     held.length
       ? `Gaussian priors that the fit holds: ${held.map(({ names }) => names[0]).join(', ')}.`
       : 'The chain’s files stated no Gaussian prior on these parameters; any that it had is still in the fit.',

@@ -55,7 +55,7 @@ const isBelow = (path: string, other: string) => path.startsWith(folderOf(other)
 /** Runs that are read unasked: those with nothing surer in their folder or above it, and that are no data set's own tables. */
 function isWanted({ source, certainty }: FoundRun, runs: readonly FoundRun[], data: readonly DataSource[]): boolean {
   const [path] = source.paths;
-  const nearby = data.filter((own) => isBelow(path, own.path));
+  const nearby = data.filter((dataSet) => isBelow(path, dataSet.path));
   if (nearby.some(ownsFolder) && ['table', 'npy'].includes(source.format)) return false;
   if (nearby.length && certainty < CERTAINTY.sure) return false;
   return !runs.some((other) => other.certainty > certainty && isBelow(path, other.source.paths[0]));

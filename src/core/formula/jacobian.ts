@@ -11,10 +11,10 @@ function determinant(
 ): Expression {
   if (matrix.length === 0) return constant(1);
   const filled = matrix.map((entries) => range(0, entries.length).filter((j) => !isConstant(entries[j], 0)));
-  const i = filled.reduce((best, own, k) => (own.length < filled[best].length ? k : best), 0);
+  const i = filled.reduce((best, nonZero, k) => (nonZero.length < filled[best].length ? k : best), 0);
   if (filled[i].length === 0) return constant(0);
   const weight = (j: number) => Math.abs(evaluate(matrix[i][j], typical));
-  const j = filled[i].reduce((best, own) => (weight(own) > weight(best) ? own : best));
+  const j = filled[i].reduce((best, column) => (weight(column) > weight(best) ? column : best));
   const pivotRow = matrix[i];
   const minor = matrix
     .toSpliced(i, 1)
@@ -42,10 +42,10 @@ export function logJacobianOf(
   for (;;) {
     const next = rest.find(({ reads }) => reads.filter((name) => free.includes(name)).length === 1);
     if (!next) break;
-    const name = next.reads.find((own) => free.includes(own)) as string;
+    const name = next.reads.find((read) => free.includes(read)) as string;
     result = formula`${result} + log(abs(${derivative(next.expression, name)}))`;
-    rest = rest.filter((own) => own !== next);
-    free = free.filter((own) => own !== name);
+    rest = rest.filter((other) => other !== next);
+    free = free.filter((parameter) => parameter !== name);
   }
   return formula`${result} + log(abs(${determinant(
     rest.map(({ expression }) => free.map((name) => derivative(expression, name))),

@@ -39,7 +39,7 @@ export class SmoothFunction {
     }
     const values = this.expansion.program.evaluate(point);
     let next = 0;
-    return this.expansion.derivatives.map((own) => own.map(({ by }) => ({ by, value: values[next++] })));
+    return this.expansion.derivatives.map((partials) => partials.map(({ by }) => ({ by, value: values[next++] })));
   }
 
   /** A row for each expression, a column for each parameter. */

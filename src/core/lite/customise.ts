@@ -90,7 +90,7 @@ function customiseSet(whole: BandPowers, settings: LiteSettings): BandPowers {
   const steps = kept.toSpliced(
     calibration < 0 ? kept.length : calibration,
     0,
-    ...foregrounds.map((own) => typedStep(set, own)),
+    ...foregrounds.map((foreground) => typedStep(set, foreground)),
   );
 
   const before = parametersIn(whole);

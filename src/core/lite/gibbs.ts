@@ -95,17 +95,17 @@ export function gibbsSampler({
     let [approximate, actual] = [cost(x, surrogate), cost(x, exact)];
     let [acceptedDraws, acceptedSweeps] = [0, 0];
     for (let sweep = 0; sweep < sweeps; sweep++) {
-      let [y, own] = [x, approximate];
+      let [y, atY] = [x, approximate];
       for (const block of schedule) {
         const { trial, logProposalRatio } = block(y, block === powers ? 0 : MEMORY, random);
         const next = cost(trial, surrogate);
-        if (!(Math.log(random.uniform()) < own - next + logProposalRatio)) continue;
-        [y, own] = [trial, next];
+        if (!(Math.log(random.uniform()) < atY - next + logProposalRatio)) continue;
+        [y, atY] = [trial, next];
         if (block === powers) acceptedDraws += 1 / (ALTERNATIONS - 1);
       }
       const checked = cost(y, exact);
-      if (Math.log(random.uniform()) < actual - checked - (approximate - own)) {
-        [x, approximate, actual] = [y, own, checked];
+      if (Math.log(random.uniform()) < actual - checked - (approximate - atY)) {
+        [x, approximate, actual] = [y, atY, checked];
         acceptedSweeps++;
       }
       row(rows, sweep).set(x);
@@ -129,19 +129,21 @@ export function compareWithHessian(rounds: readonly Matrix[], hessian: Gaussian)
   const size = hessian.mean.length;
   const samples = sum(rounds.map(({ rows }) => rows));
   const columns = range(0, size).map((k) =>
-    Float64Array.from(rounds.flatMap((own) => range(0, own.rows).map((i) => own.data[(i + 1) * own.cols - size + k]))),
+    Float64Array.from(
+      rounds.flatMap((round) => range(0, round.rows).map((i) => round.data[(i + 1) * round.cols - size + k])),
+    ),
   );
   const sampled = gaussianOf(
     columns,
     vector(samples, () => 1),
   );
-  const [own, expected] = [deviations(sampled.covariance), deviations(hessian.covariance)];
+  const [found, expected] = [deviations(sampled.covariance), deviations(hessian.covariance)];
   const rms = (values: Float64Array) => Math.sqrt(dot(values, values) / values.length);
-  const ratios = own.map((sd, k) => sd / expected[k]);
+  const ratios = found.map((sd, k) => sd / expected[k]);
   const shifts = sampled.mean.map((value, k) => (value - hessian.mean[k]) / expected[k]);
   const differences = sampled.covariance.data.map((value, p) => {
     const [i, j] = [Math.floor(p / size), p % size];
-    return value / (own[i] * own[j]) - hessian.covariance.data[p] / (expected[i] * expected[j]);
+    return value / (found[i] * found[j]) - hessian.covariance.data[p] / (expected[i] * expected[j]);
   });
   return {
     samples,

@@ -27,8 +27,8 @@ export function coaddOf(covariance: Matrix, { bins, index }: Design): Coadd {
   const design = zeros(bins.length, index.length);
   index.forEach((bin, i) => (row(design, bin)[i] = 1));
   const weighted = multiply(design, inverse(covariance));
-  const own = inverse(symmetricProduct(weighted, design));
-  return { weights: multiply(own, weighted), sigma: deviations(own) };
+  const coaddCovariance = inverse(symmetricProduct(weighted, design));
+  return { weights: multiply(coaddCovariance, weighted), sigma: deviations(coaddCovariance) };
 }
 
 /** Each lite window is the coadd of the windows of its own type. Weights that link types are dropped; nothing is renormalised. */
@@ -79,7 +79,7 @@ export function liteLikelihood(
       (factor, name, k) => formula`${factor} * ${name}^${calibration.exponents.get(type)?.[k] ?? 0}`,
       constant(1),
     );
-  const fitted = calibration.names.map((name) => nuisance.find((own) => own.name === name)?.value ?? 1);
+  const fitted = calibration.names.map((name) => nuisance.find((parameter) => parameter.name === name)?.value ?? 1);
   const calibrationPriors: Prior[] = calibration.covariance
     ? [
         {

@@ -69,7 +69,7 @@ export class Lite {
         bin: design.index[i],
       })),
       foregrounds: [...labels].map((label) => ({ label, values: part(label) })),
-      nuisance: result.nuisance.map((own) => ({ ...own, prior: priorOn(set.priors, own.name) })),
+      nuisance: result.nuisance.map((parameter) => ({ ...parameter, prior: priorOn(set.priors, parameter.name) })),
       negLogLike: result.negLogLike,
       chi2: result.chi2,
       seconds,

@@ -68,14 +68,14 @@ export class LiteObjective {
   /** The gradient, the model's Jacobian (unknowns by bins), and the priors' Hessian with the model's own curvature if it is asked for. */
   private linearise(x: Float64Array, weights: Float64Array, curved: boolean) {
     const { design, nuisance } = this.problem;
-    const own = this.model.derivatives(x, this.spread(x), weights);
+    const ofModel = this.model.derivatives(x, this.spread(x), weights);
     const jacobian = zeros(x.length, weights.length);
-    jacobian.data.set(own.jacobian.data);
-    design.index.forEach((bin, i) => (row(jacobian, nuisance.length + bin)[i] = own.gains[i]));
+    jacobian.data.set(ofModel.jacobian.data);
+    design.index.forEach((bin, i) => (row(jacobian, nuisance.length + bin)[i] = ofModel.gains[i]));
     const hessian = zeros(x.length);
     for (let p = 0; curved && p < nuisance.length; p++) {
-      row(hessian, p).set(row(own.curvature, p));
-      row(own.mixed, p).forEach((value, i) => addSymmetric(hessian, p, nuisance.length + design.index[i], value));
+      row(hessian, p).set(row(ofModel.curvature, p));
+      row(ofModel.mixed, p).forEach((value, i) => addSymmetric(hessian, p, nuisance.length + design.index[i], value));
     }
     return { gradient: this.gradient(x, weights, hessian), jacobian, hessian };
   }
@@ -88,8 +88,8 @@ export class LiteObjective {
     direction: Float64Array,
   ): Float64Array {
     const { jacobian, hessian } = this.linearise(x, weights, true);
-    const own = apply(hessian, direction);
-    return apply(jacobian, inBins(apply(transpose(jacobian), direction))).map((value, i) => value + own[i]);
+    const curved = apply(hessian, direction);
+    return apply(jacobian, inBins(apply(transpose(jacobian), direction))).map((value, i) => value + curved[i]);
   }
 
   evaluate(x: Float64Array, noise: NoiseModel, usual: HessianKind): LiteEvaluation {

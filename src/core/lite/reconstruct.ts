@@ -102,7 +102,7 @@ export async function reconstruct(problem: LiteProblem, checkpoint: Checkpoint):
     jointCovariance,
     powers: x.slice(nuisance.length),
     covariance: submatrix(jointCovariance, range(nuisance.length, x.length)),
-    nuisance: nuisance.map((own, i) => ({ name: own.name, value: x[i], sd: sds[i] })),
+    nuisance: nuisance.map((parameter, i) => ({ name: parameter.name, value: x[i], sd: sds[i] })),
     model,
     negLogLike: value,
     chi2: fit.chi2,

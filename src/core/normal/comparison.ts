@@ -128,8 +128,8 @@ export class Comparison {
     const judged = rows.weights.length >= 4 * BLOCKS && effectiveSize > 2 * names.length + 10;
     const folds = judged ? new Folds(training, blockOfRows(rows, BLOCKS)) : undefined;
     const fitted = chainOf(condensed(chain, names, FIT_ROWS));
-    const attempt = async (own: MapShape, scores?: Float64Array) => {
-      const mapping = new Mapping({ ...own, centre });
+    const attempt = async (tried: MapShape, scores?: Float64Array) => {
+      const mapping = new Mapping({ ...tried, centre });
       if (settings.map === 'typed') assertInvertible(mapping, fitted);
       const result = await fitNormal(fitted, mapping, effectiveSize, !settings.pairwiseOnly, checkpoint);
       const draws = throughMap(chainOf(await drawFrom(result.fit, mapping, DRAWS, 1, checkpoint)), mapping);
@@ -151,8 +151,8 @@ export class Comparison {
         : { mean: Number.NaN, error: Number.NaN };
     const chi2 = formula`2 * ${penaltyOf({ quantities: mapping.normal, centre: [...fit.mean], covariance: fit.covariance })}`;
     const shares = range(1, 100).map((k) => k / 100);
-    const [expected, observed] = [chainOf(condensed(draws, names, TRAINING_ROWS)), chainOf(rows)].map((own) =>
-      quantiles({ values: evaluateOn(own, chi2), weights: own.weights }, shares),
+    const [expected, observed] = [chainOf(condensed(draws, names, TRAINING_ROWS)), chainOf(rows)].map((sample) =>
+      quantiles({ values: evaluateOn(sample, chi2), weights: sample.weights }, shares),
     );
     const verdict = verdictOf({
       ...distances,

@@ -6,7 +6,7 @@ import { vector } from '../numerics/matrix';
 import type { Theory, Values } from '../theory/theory';
 
 const find = (parameters: readonly Parameter[], wanted: Pick<Parameter, 'name' | 'quantity'>) =>
-  parameters.findIndex((own) => keyOf(own) === keyOf(wanted));
+  parameters.findIndex((parameter) => keyOf(parameter) === keyOf(wanted));
 
 /** Adds the model's derived parameters that the table lacks. They are NaN in rows beyond the emulator's range. */
 export function withEmulated(table: ChainTable, theory: Theory, held: Values): ChainTable {
@@ -18,11 +18,14 @@ export function withEmulated(table: ChainTable, theory: Theory, held: Values): C
     return table.columns[index]?.map((value) => value * factor);
   };
   const names = free.map(({ name }) => name);
-  const columns: Float64Array[] = free.map((own) => columnOf(own) ?? vector(rows, () => held[own.name] ?? own.start));
-  const angle = free.findIndex((own) => find(table.parameters, own) < 0 && !(own.name in held));
+  const columns: Float64Array[] = free.map(
+    (parameter) => columnOf(parameter) ?? vector(rows, () => held[parameter.name] ?? parameter.start),
+  );
+  const angle = free.findIndex((parameter) => find(table.parameters, parameter) < 0 && !(parameter.name in held));
   if (angle >= 0) columns[angle] = theory.anglesFor(columnOf({ name: 'H0' }), columns);
   const added = derived.filter(
-    (own) => find(table.parameters, own) < 0 && !table.parameters.some(({ name }) => name === own.name),
+    (parameter) =>
+      find(table.parameters, parameter) < 0 && !table.parameters.some(({ name }) => name === parameter.name),
   );
   const prediction = theory.bind([]);
   const [inside, ...values] = new Program(
@@ -31,7 +34,10 @@ export function withEmulated(table: ChainTable, theory: Theory, held: Values): C
   ).evaluateColumns(columns, rows);
   return {
     ...table,
-    parameters: [...table.parameters, ...added.map((own) => ({ ...own, lower: -Infinity, upper: Infinity }))],
-    columns: [...table.columns, ...values.map((own) => own.map((value, i) => (inside[i] ? value : Number.NaN)))],
+    parameters: [
+      ...table.parameters,
+      ...added.map((parameter) => ({ ...parameter, lower: -Infinity, upper: Infinity })),
+    ],
+    columns: [...table.columns, ...values.map((column) => column.map((value, i) => (inside[i] ? value : Number.NaN)))],
   };
 }

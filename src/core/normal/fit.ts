@@ -129,18 +129,21 @@ export function withDensity(table: ChainTable, fit: NormalFit, mapping: Mapping)
 /** The same rows, as the map's original, normal and derived parameters. */
 export function throughMap(chain: Chain, mapping: Mapping): Chain {
   const entries = new Map<string, [Parameter, Expression]>();
-  for (const own of mapping.map.parameters) entries.set(own.name, [own, variable(own.name)]);
+  for (const parameter of mapping.map.parameters) entries.set(parameter.name, [parameter, variable(parameter.name)]);
   mapping
     .normalParameters()
-    .forEach((own, k) =>
-      entries.set(own.name, entries.get(own.name) ?? [{ ...own, derived: true }, mapping.normal[k]]),
+    .forEach((parameter, k) =>
+      entries.set(parameter.name, entries.get(parameter.name) ?? [{ ...parameter, derived: true }, mapping.normal[k]]),
     );
-  for (const own of mapping.map.derived)
-    entries.set(own.name, entries.get(own.name) ?? [own, mapping.quantities.get(own.name) as Expression]);
+  for (const parameter of mapping.map.derived)
+    entries.set(
+      parameter.name,
+      entries.get(parameter.name) ?? [parameter, mapping.quantities.get(parameter.name) as Expression],
+    );
   const all = [...entries.values()];
   return {
     ...chain,
-    parameters: all.map(([own]) => own),
+    parameters: all.map(([parameter]) => parameter),
     column: (index, start, end) => evaluateOn(chain, all[index][1], start, end),
   };
 }

@@ -52,9 +52,9 @@ export class Mapping {
   normalParameters(): Parameter[] {
     const known = [...this.map.parameters, ...this.map.derived];
     return this.map.normal.map(({ name, label }, k) => {
-      const same = known.find((own) => own.name === name);
+      const same = known.find((parameter) => parameter.name === name);
       const [only, second] = namesIn(this.normal[k]);
-      const source = known.find((own) => own.name === only);
+      const source = known.find((parameter) => parameter.name === only);
       if (same || second !== undefined || !source)
         return same ?? { name, label, derived: false, lower: -Infinity, upper: Infinity };
       const program = new Program([this.normal[k]], [only]);
@@ -120,7 +120,7 @@ export class Mapping {
               (this.map.kind === 'auto' ? 1 : 0);
             return formula`abs(${expression} - ${slot}) <= 1e-6 * (abs(${slot}) + ${scale})`;
           });
-    const inside = returns.reduce((all, own) => formula`${all} * ${own}`, insideAll(this.cuts));
+    const inside = returns.reduce((all, factor) => formula`${all} * ${factor}`, insideAll(this.cuts));
     return { inverse: closed && new Program(closed, slots), inside: new Program([inside], [...this.names, ...slots]) };
   });
 

@@ -90,7 +90,10 @@ export async function panelDistances(chain: Chain, draws: Chain, names: readonly
   const { mean, covariance } = gaussianOf(columns, weights);
   const sds = deviations(covariance);
   const standard = (values: Float64Array, k: number) => vector(values.length, (i) => (values[i] - mean[k]) / sds[k]);
-  const [own, drawn] = [columns.map(standard), names.map((name, k) => standard(draws.column(indexOf(draws, name)), k))];
+  const [fromChain, drawn] = [
+    columns.map(standard),
+    names.map((name, k) => standard(draws.column(indexOf(draws, name)), k)),
+  ];
   const [drawWeights, oneBlock] = [
     draws.weights.map((weight) => weight / draws.weights.length),
     new Uint8Array(draws.weights.length),
@@ -111,7 +114,7 @@ export async function panelDistances(chain: Chain, draws: Chain, names: readonly
         const angle = (Math.PI * direction) / DIRECTIONS;
         const b = Math.sin(angle) / Math.sqrt(Math.max(1e-12, 1 - rho * rho));
         const a = Math.cos(angle) - rho * b;
-        const below = cumulative(own[i], own[j], a, b, weights, blocks, BLOCKS);
+        const below = cumulative(fromChain[i], fromChain[j], a, b, weights, blocks, BLOCKS);
         const fitted = cumulative(drawn[i], drawn[j], a, b, drawWeights, oneBlock, 1).data;
         distance = Math.max(distance, compare(below, fitted));
         raiseToLargest(replicates, multiplyTransposed(below, excess).data);

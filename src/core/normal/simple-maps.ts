@@ -24,7 +24,7 @@ export function freshName(wanted: string, taken: readonly { name: string }[]): s
 }
 
 export const texByName = (parameters: readonly Pick<Parameter, 'name' | 'label'>[]) => (name: string) =>
-  texOf(parameters.find((own) => own.name === name) ?? { name, label: '' });
+  texOf(parameters.find((parameter) => parameter.name === name) ?? { name, label: '' });
 
 /** One formula for each normal parameter. Between them they must read as many of the chain's parameters. */
 export function formulaMap(
@@ -44,7 +44,7 @@ export function formulaMap(
       `There ${formulas.length === 1 ? 'is' : 'are'} ${count(formulas.length, 'formula')} of ${count(used.length, 'parameter')} (${used.join(', ')}). An invertible map needs as many of each.`,
     );
   }
-  const parameters = used.map((name) => available.find((own) => own.name === name) as Parameter);
+  const parameters = used.map((name) => available.find((parameter) => parameter.name === name) as Parameter);
   const normal = expressions.map((expression, k) => {
     if (expression.kind === 'name') return parameters[used.indexOf(expression.name)];
     const tex = toTex(expression, texByName(parameters));

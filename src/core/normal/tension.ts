@@ -36,13 +36,13 @@ function inUsualUnits({ parameters, mean, covariance }: Described): Gaussian {
  * better than their errors say: the shift's covariance is C₁ + C₂ − C₁Π⁻¹C₂ − C₂Π⁻¹C₁ (Raveri & Hu 2019, arXiv:1806.04649).
  */
 export function tensionBetween(a: Described, b: Described): Tension | undefined {
-  const pairs = a.parameters.flatMap((own, i) =>
-    b.parameters.flatMap((other, j) => (keyOf(own) === keyOf(other) ? [{ i, j, own, other }] : [])),
+  const pairs = a.parameters.flatMap((parameter, i) =>
+    b.parameters.flatMap((other, j) => (keyOf(parameter) === keyOf(other) ? [{ i, j, first: parameter, other }] : [])),
   );
   if (pairs.length === 0) return undefined;
   const [first, second] = [inUsualUnits(a), inUsualUnits(b)];
-  const priorWeights = pairs.map(({ own, other }) =>
-    own.prior && other.prior ? 1 / (own.prior.sd * (own.quantity?.scale ?? 1)) ** 2 : 0,
+  const priorWeights = pairs.map(({ first, other }) =>
+    first.prior && other.prior ? 1 / (first.prior.sd * (first.quantity?.scale ?? 1)) ** 2 : 0,
   );
   const c1 = (p: number, q: number) => at(first.covariance, pairs[p].i, pairs[q].i);
   const c2 = (p: number, q: number) => at(second.covariance, pairs[p].j, pairs[q].j);
@@ -66,7 +66,7 @@ export function tensionBetween(a: Described, b: Described): Tension | undefined 
   const chi2 = sum(informed.map((k) => shifts[k] ** 2 / values[k]));
   const probability = informed.length ? gammainc(chi2 / 2, informed.length / 2, true, true) : 1;
   const sigma = probability > 1e-300 ? Math.abs(normalQuantile(probability / 2)) : Math.sqrt(chi2);
-  return { shared: pairs.map(({ own }) => own.name), chi2, degrees: informed.length, sigma };
+  return { shared: pairs.map(({ first }) => first.name), chi2, degrees: informed.length, sigma };
 }
 
 export function describeTension({ names, shared, chi2, degrees, sigma }: Tension & { names: string[] }): string {

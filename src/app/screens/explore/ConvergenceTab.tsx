@@ -44,7 +44,11 @@ export function ConvergenceTab({
       <JobStatus jobs={[traces, tests]} />
       {traces.value && traces.value.length > 0 && (
         <div className="tall">
-          <FigureOf name="traces" value={traces.value} build={(own) => traceFigure(own, stampsFor(info.notices))} />
+          <FigureOf
+            name="traces"
+            value={traces.value}
+            build={(result) => traceFigure(result, stampsFor(info.notices))}
+          />
         </div>
       )}
       {tests.value && <TableView caption="Tests" table={diagnosticsTable(tests.value)} />}

@@ -19,8 +19,8 @@ function AxisEditor({ figure }: { figure: PosteriorFigure }) {
   const natural = posteriorAxes(figure.layers, figure.keys, {});
   const axis = natural.find(({ key }) => key === picked) ?? natural[0];
   if (!axis) return null;
-  const own = Object.hasOwn(axes, axis.key) ? axes[axis.key] : {};
-  const set = (edit: AxisSettings) => changeFigure({ axes: { ...axes, [axis.key]: { ...own, ...edit } } });
+  const settings = Object.hasOwn(axes, axis.key) ? axes[axis.key] : {};
+  const set = (edit: AxisSettings) => changeFigure({ axes: { ...axes, [axis.key]: { ...settings, ...edit } } });
   return (
     <Section title="Axes" open={false}>
       <Select
@@ -31,29 +31,29 @@ function AxisEditor({ figure }: { figure: PosteriorFigure }) {
       />
       <NumberField
         label="From"
-        value={own.lower}
+        value={settings.lower}
         placeholder={axis.range[0].toPrecision(4)}
         onChange={(lower) => set({ lower })}
       />
       <NumberField
         label="To"
-        value={own.upper}
+        value={settings.upper}
         placeholder={axis.range[1].toPrecision(4)}
         onChange={(upper) => set({ upper })}
       />
       <TextField
         label="Axis label"
-        value={own.label ?? ''}
+        value={settings.label ?? ''}
         placeholder={axis.tex}
         onChange={(label) => set({ label })}
       />
       <NumberField
         label="True value"
-        value={own.marker}
+        value={settings.marker}
         placeholder="draws a line"
         onChange={(marker) => set({ marker })}
       />
-      <Check label="Logarithmic" checked={Boolean(own.log)} onChange={(log) => set({ log })} />
+      <Check label="Logarithmic" checked={Boolean(settings.log)} onChange={(log) => set({ log })} />
     </Section>
   );
 }
@@ -68,15 +68,15 @@ export function FigureSettings({ posteriors: { runs }, figure }: { posteriors: P
   const all = runs
     .flatMap(({ info }) => info.parameters)
     .filter(({ fixed }) => !fixed)
-    .map((own) => ({ key: keyOf(own), name: own.name, label: own.label }));
-  const choices = [...new Map(all.toReversed().map((own) => [own.key, own])).values()].sort(
+    .map((parameter) => ({ key: keyOf(parameter), name: parameter.name, label: parameter.label }));
+  const choices = [...new Map(all.toReversed().map((choice) => [choice.key, choice])).values()].sort(
     (a, b) => all.indexOf(a) - all.indexOf(b),
   );
   const zoomed = Object.values(axes).some(({ lower, upper }) => typeof (lower ?? upper) === 'number');
   const unzoom = () =>
     changeFigure({
       axes: Object.fromEntries(
-        Object.entries(axes).map(([key, own]) => [key, { ...own, lower: undefined, upper: undefined }]),
+        Object.entries(axes).map(([key, stored]) => [key, { ...stored, lower: undefined, upper: undefined }]),
       ),
     });
   if (runs.length === 0) return null;
@@ -84,7 +84,12 @@ export function FigureSettings({ posteriors: { runs }, figure }: { posteriors: P
     <>
       <Section title="Figure">
         <ParameterPicker choices={choices} chosen={chosen} onChange={(keys) => changeFigure({ keys })} />
-        <Select label="Layout" value={layout} options={LAYOUTS} onChange={(own) => changeFigure({ layout: own })} />
+        <Select
+          label="Layout"
+          value={layout}
+          options={LAYOUTS}
+          onChange={(choice) => changeFigure({ layout: choice })}
+        />
         {layout === 'pair' && (
           <Select
             label="Colour by"
@@ -100,18 +105,18 @@ export function FigureSettings({ posteriors: { runs }, figure }: { posteriors: P
             check={(text) =>
               percentages(text).length > 0 &&
               percentages(text).length <= 4 &&
-              percentages(text).every((own) => own >= 1 && own <= 99.9)
+              percentages(text).every((percent) => percent >= 1 && percent <= 99.9)
                 ? undefined
                 : 'Give up to four percentages, from 1 to 99.9.'
             }
-            onChange={(text) => changeFigure({ levels: percentages(text).map((own) => own / 100) })}
+            onChange={(text) => changeFigure({ levels: percentages(text).map((percent) => percent / 100) })}
           />
         )}
         {layout !== 'pair' && (
           <Check
             label="Quote 68% limits over the curves"
             checked={titles}
-            onChange={(own) => changeFigure({ titles: own })}
+            onChange={(choice) => changeFigure({ titles: choice })}
           />
         )}
         {zoomed && (

@@ -102,11 +102,11 @@ function Reading({ item, info }: { item: Item; info?: RunInfo }) {
 
 function ParameterEditor({ item, info: { original } }: { item: Item; info: RunInfo }) {
   const [picked, setPicked] = useState('');
-  const own = original.find(({ name }) => name === picked) ?? original[0];
+  const parameter = original.find(({ name }) => name === picked) ?? original[0];
   const { edits = {} } = item.settings;
-  const { name, label, lower, upper, prior } = withEdits(own, edits);
+  const { name, label, lower, upper, prior } = withEdits(parameter, edits);
   const set = (edit: ParameterEdit) =>
-    changeSettings(item, { edits: { ...edits, [own.name]: { ...edits[own.name], ...edit } } });
+    changeSettings(item, { edits: { ...edits, [parameter.name]: { ...edits[parameter.name], ...edit } } });
   const gaussian = (text: string) =>
     text
       .split(/[\s,±]+/)
@@ -116,7 +116,7 @@ function ParameterEditor({ item, info: { original } }: { item: Item; info: RunIn
     <Section title="Names, labels and priors" open={false}>
       <Select
         label="Parameter"
-        value={own.name}
+        value={parameter.name}
         options={original.map((other) => [other.name, other.name] as const)}
         onChange={setPicked}
       />
@@ -197,15 +197,15 @@ export function RunSettings({ item, info }: { item: Item; info?: RunInfo }) {
           label="Colour"
           value={`${colour % PALETTE_NAMES.length}`}
           options={PALETTE_NAMES.map((text, k) => [`${k}`, text] as const)}
-          onChange={(own) => changeItem(id, { colour: Number(own) })}
+          onChange={(choice) => changeItem(id, { colour: Number(choice) })}
         />
         <Select
           label="Line"
           value={dash}
           options={{ solid: 'Solid', dashed: 'Dashed', dotted: 'Dotted' }}
-          onChange={(own) => changeItem(id, { dash: own })}
+          onChange={(choice) => changeItem(id, { dash: choice })}
         />
-        <Check label="Filled" checked={filled} onChange={(own) => changeItem(id, { filled: own })} />
+        <Check label="Filled" checked={filled} onChange={(choice) => changeItem(id, { filled: choice })} />
         <div className="buttons">
           <button type="button" onClick={() => moveItem(id, -1)}>
             Send back

@@ -57,16 +57,16 @@ export function FitSettings({ item, info, report }: { item: Item; info: RunInfo;
           label="Map"
           value={map}
           options={[...Object.entries(OWN_MAPS), ...published.map(({ id, title }) => [id, title] as const)]}
-          onChange={(own) =>
+          onChange={(choice) =>
             set({
-              map: own,
+              map: choice,
               space: undefined,
-              formulas: own === 'typed' ? (item.fit.formulas ?? parameters.map(quoteName)) : item.fit.formulas,
+              formulas: choice === 'typed' ? (item.fit.formulas ?? parameters.map(quoteName)) : item.fit.formulas,
             })
           }
         />
         {(map === 'none' || map === 'auto') && (
-          <ParameterPicker choices={choices} chosen={parameters} onChange={(own) => set({ parameters: own })} />
+          <ParameterPicker choices={choices} chosen={parameters} onChange={(choice) => set({ parameters: choice })} />
         )}
         {map === 'typed' &&
           [...formulas, ''].map((text, k) => (
@@ -77,7 +77,7 @@ export function FitSettings({ item, info, report }: { item: Item; info: RunInfo;
               placeholder={text ? undefined : 'add another'}
               value={text}
               names={names}
-              onChange={(own) => setFormula(k, own)}
+              onChange={(choice) => setFormula(k, choice)}
             />
           ))}
         <Check
@@ -106,7 +106,7 @@ export function FitSettings({ item, info, report }: { item: Item; info: RunInfo;
           label="Contours"
           value={item.fit.paperLevels ? 'paper' : 'usual'}
           options={{ usual: '68% and 95%', paper: 'Δχ² = 2.3 and 6.17' }}
-          onChange={(own) => set({ paperLevels: own === 'paper' })}
+          onChange={(choice) => set({ paperLevels: choice === 'paper' })}
         />
         <p className="hint">
           Shading is the fit; lines are the chain. A coloured corner marks a panel that fits poorly.

@@ -25,7 +25,7 @@ export function PairTab({ item, fit, stamps }: { item: Item; fit: NormalFit; sta
         <p className="hint">The fit begins with a 2D Gaussian through each pair’s 50 × 50 histogram.</p>
       </div>
       <JobStatus jobs={[pair]} />
-      <FigureOf name="pair" value={pair.value} build={(own) => pairFigure(own, stamps)} />
+      <FigureOf name="pair" value={pair.value} build={(result) => pairFigure(result, stamps)} />
     </>
   );
 }

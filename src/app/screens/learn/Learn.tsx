@@ -23,13 +23,13 @@ function LessonPage({ id }: { id: LessonId }) {
     <>
       <section className="lesson" aria-label="Lesson">
         <nav className="lesson-list" aria-label="Lessons">
-          {Object.entries(LESSONS).map(([own, { title }], k) => (
+          {Object.entries(LESSONS).map(([lessonId, { title }], k) => (
             <a
-              key={own}
-              href={`#learn/${own}`}
+              key={lessonId}
+              href={`#learn/${lessonId}`}
               aria-label={title}
               title={title}
-              aria-current={own === id ? 'page' : undefined}
+              aria-current={lessonId === id ? 'page' : undefined}
             >
               Lesson {k + 1}
             </a>

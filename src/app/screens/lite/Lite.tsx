@@ -45,13 +45,22 @@ const CHECKS = {
 function Foregrounds({ report, stem }: { report: LiteReport; stem: string }) {
   const types = typesIn(report.bins);
   const [picked, setPicked] = useState('');
-  const type = types.find((own) => own === picked) ?? types[0];
+  const type = types.find((type) => type === picked) ?? types[0];
   return (
     <>
       <div className="prose">
-        <Select label="Spectrum" value={type} options={types.map((own) => [own, own] as const)} onChange={setPicked} />
+        <Select
+          label="Spectrum"
+          value={type}
+          options={types.map((type) => [type, type] as const)}
+          onChange={setPicked}
+        />
       </div>
-      <FigureOf name={`${stem}_foregrounds_${type}`} value={report} build={(own) => foregroundFigure(own, type)} />
+      <FigureOf
+        name={`${stem}_foregrounds_${type}`}
+        value={report}
+        build={(result) => foregroundFigure(result, type)}
+      />
     </>
   );
 }
@@ -64,15 +73,15 @@ function Validation({ item, report }: { item: Item; report: LiteReport }) {
     <>
       <div className="prose">
         <div className="buttons">
-          {(Object.keys(CHECKS) as (keyof typeof CHECKS)[]).map((own) => (
+          {(Object.keys(CHECKS) as (keyof typeof CHECKS)[]).map((offered) => (
             <button
               type="button"
-              key={own}
-              title={CHECKS[own]}
-              aria-pressed={own === check}
-              onClick={() => setCheck(own)}
+              key={offered}
+              title={CHECKS[offered]}
+              aria-pressed={offered === check}
+              onClick={() => setCheck(offered)}
             >
-              {{ posteriors: 'Posteriors', models: 'Best fits', mocks: '1000 mocks', gibbs: 'Gibbs sampler' }[own]}
+              {{ posteriors: 'Posteriors', models: 'Best fits', mocks: '1000 mocks', gibbs: 'Gibbs sampler' }[offered]}
             </button>
           ))}
         </div>
@@ -138,11 +147,15 @@ export default function Lite() {
       }
       settings={info.value && <LiteSettings item={item} info={info.value} report={lite.value} changed={changed} />}
     >
-      {tab === 'bands' && <FigureOf name={`${stem}_lite`} value={withSpectra} build={(own) => liteFigure(...own)} />}
+      {tab === 'bands' && (
+        <FigureOf name={`${stem}_lite`} value={withSpectra} build={(result) => liteFigure(...result)} />
+      )}
       {tab === 'changes' && !changed && (
         <p className="prose hint">This is the baseline. Change the data or the model on the right to see what moves.</p>
       )}
-      {tab === 'changes' && <FigureOf name={`${stem}_changes`} value={compared} build={(own) => shiftFigure(...own)} />}
+      {tab === 'changes' && (
+        <FigureOf name={`${stem}_changes`} value={compared} build={(result) => shiftFigure(...result)} />
+      )}
       {tab === 'errors' && <FigureOf name={`${stem}_errors`} value={report} build={errorRatioFigure} />}
       {tab === 'correlations' && <FigureOf name={`${stem}_correlations`} value={report} build={correlationFigure} />}
       {tab === 'foregrounds' && report && <Foregrounds report={report} stem={stem} />}

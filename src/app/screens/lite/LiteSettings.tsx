@@ -20,7 +20,7 @@ const CENTRES = { unity: 'On 1, as in the paper', fitted: 'On the fitted value' 
 /** Settings that say nothing are left out, so that undoing a change by hand comes back to the baseline. */
 function tidy(settings: Item['lite']): Item['lite'] {
   const says = (value: unknown): boolean =>
-    value && typeof value === 'object' ? Object.values(value).some((own) => own !== undefined) : Boolean(value);
+    value && typeof value === 'object' ? Object.values(value).some((inner) => inner !== undefined) : Boolean(value);
   return Object.fromEntries(
     Object.entries(settings)
       .filter(([, value]) => says(value))
@@ -75,7 +75,7 @@ export function LiteSettings({
   const { id, lite, source } = item;
   const { ellRange, foregrounds = [] } = lite;
   const [type, setType] = useState(info.types[0]);
-  const set = (edit: Item['lite']) => changeItem(id, (own) => ({ lite: tidy({ ...own.lite, ...edit }) }));
+  const set = (edit: Item['lite']) => changeItem(id, (current) => ({ lite: tidy({ ...current.lite, ...edit }) }));
   const switches = (key: 'bandsOff' | 'typesOff' | 'foregroundsOff', names: string[], unit = '') =>
     names.map((name) => (
       <Check
@@ -87,7 +87,7 @@ export function LiteSettings({
     ));
   const names = report?.nuisance.map(({ name }) => name) ?? [];
   const current = (name: string) => {
-    const prior = report?.nuisance.find((own) => own.name === name)?.prior;
+    const prior = report?.nuisance.find((parameter) => parameter.name === name)?.prior;
     return prior && { mean: prior.centre, sd: prior.sd };
   };
   return (
@@ -147,7 +147,7 @@ export function LiteSettings({
         <Select
           label="It adds to"
           value={type}
-          options={info.types.map((own) => [own, own] as const)}
+          options={info.types.map((type) => [type, type] as const)}
           onChange={setType}
         />
         <FormulaField

@@ -75,7 +75,7 @@ export function MocksTab({ item, notices }: Props) {
             <FigureOf
               name={`mocks_${calibration}`}
               value={job.value}
-              build={(own) => mockFigure(own, calibration, stampsFor(notices))}
+              build={(result) => mockFigure(result, calibration, stampsFor(notices))}
             />
           </div>
           <TableView caption="Shifts" table={mockTable(job.value)} />
@@ -91,7 +91,7 @@ export function GibbsTab({ item, notices }: Props) {
   return (
     <>
       <JobStatus jobs={[job]} />
-      <FigureOf name="gibbs" value={job.value} build={(own) => gibbsFigure(own, stampsFor(notices))} />
+      <FigureOf name="gibbs" value={job.value} build={(result) => gibbsFigure(result, stampsFor(notices))} />
       {acceptance && (
         <p className="prose hint">
           {Math.round(100 * acceptance.draws)}% of the band-power draws and {Math.round(100 * acceptance.sweeps)}% of

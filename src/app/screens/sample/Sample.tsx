@@ -149,7 +149,9 @@ export default function Sample() {
           {controller ? 'The chains are tuning their steps.' : 'Press Sample to run the chains.'}
         </p>
       )}
-      {tab === 'posterior' && <FigureOf name="posterior" value={frame} build={(own) => posteriorFigure(own, stamps)} />}
+      {tab === 'posterior' && (
+        <FigureOf name="posterior" value={frame} build={(result) => posteriorFigure(result, stamps)} />
+      )}
       {tab === 'traces' && <FigureOf name="traces" value={frame} build={({ traces }) => traceFigure(traces, stamps)} />}
       {tab === 'best' && report && (
         <>
@@ -160,7 +162,7 @@ export default function Sample() {
             caption="Best fit"
             table={{
               header: ['Parameter', 'Value'],
-              rows: report.parameters.map((own) => [parameterCell(own), significant(own.value, 6)]),
+              rows: report.parameters.map((parameter) => [parameterCell(parameter), significant(parameter.value, 6)]),
             }}
           />
         </>

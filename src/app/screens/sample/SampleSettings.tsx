@@ -29,15 +29,15 @@ function Selection({ item }: { item: Item }) {
   const { id, source, variant, cuts, name } = item;
   const info = useDataInfo({ ...item, variant: undefined }).value;
   if (source.kind !== 'data' || !info?.cuttable) return null;
-  const variants = source.variants.filter((own) => own !== 'reconstruction');
+  const variants = source.variants.filter((variant) => variant !== 'reconstruction');
   return (
     <Section title={name} open={variants.length > 1}>
       {variants.length > 1 && (
         <Select
           label="Variant"
           value={variant ?? 'default'}
-          options={variants.map((own) => [own, own] as const)}
-          onChange={(own) => changeItem(id, { variant: own })}
+          options={variants.map((variant) => [variant, variant] as const)}
+          onChange={(choice) => changeItem(id, { variant: choice })}
         />
       )}
       <TextField
@@ -132,16 +132,21 @@ export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>;
   return (
     <>
       <Section title="Model">
-        <Select label="Model" value={model} options={MODEL_OPTIONS} onChange={(own) => changeSample({ model: own })} />
+        <Select
+          label="Model"
+          value={model}
+          options={MODEL_OPTIONS}
+          onChange={(choice) => changeSample({ model: choice })}
+        />
         {model === RECIPE.model && (
-          <Check label={RECIPE.label} checked={recipe} onChange={(own) => changeSample({ recipe: own })} />
+          <Check label={RECIPE.label} checked={recipe} onChange={(choice) => changeSample({ recipe: choice })} />
         )}
         {fits.map(({ id, name, sampled }) => (
           <Check
             key={id}
             label={`Use the fit ${name}`}
             checked={sampled}
-            onChange={(own) => changeItem(id, { sampled: own })}
+            onChange={(choice) => changeItem(id, { sampled: choice })}
           />
         ))}
         {inUse.map((item) => item.source.kind === 'fit' && model !== 'none' && <FitModel key={item.id} item={item} />)}
@@ -155,7 +160,12 @@ export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>;
         )}
       </Section>
       <Section title="Sampler">
-        <Select label="Sampler" value={sampler} options={SAMPLERS} onChange={(own) => changeSample({ sampler: own })} />
+        <Select
+          label="Sampler"
+          value={sampler}
+          options={SAMPLERS}
+          onChange={(choice) => changeSample({ sampler: choice })}
+        />
         <NumberField
           label="Effective samples"
           whole
@@ -163,7 +173,7 @@ export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>;
           most={1e7}
           value={effectiveSize}
           placeholder={status ? `${status.goal.effectiveSize}` : 'automatic'}
-          onChange={(own) => changeSample({ effectiveSize: own })}
+          onChange={(choice) => changeSample({ effectiveSize: choice })}
         />
         <NumberField
           label="Seed"
@@ -171,7 +181,7 @@ export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>;
           least={0}
           most={2 ** 31 - 1}
           value={seed}
-          onChange={(own) => changeSample({ seed: own ?? 1 })}
+          onChange={(choice) => changeSample({ seed: choice ?? 1 })}
         />
         {status && sampler === 'metropolis' && (
           <p className="hint">

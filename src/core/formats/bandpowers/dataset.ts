@@ -66,7 +66,9 @@ export async function readDataset(file: SourceFile, set: FileSet): Promise<Exper
     const norm = sum(windows[0][1]);
     if (normalise && norm === 0) throw fileError(windowFile.path, 'has no weight');
     if (normalise) windows = windows.map(([type, weights]) => [type, weights.map((weight) => weight / norm)]);
-    const [type] = windows.reduce((best, own) => (Math.abs(sum(own[1])) > Math.abs(sum(best[1])) ? own : best));
+    const [type] = windows.reduce((best, window) =>
+      Math.abs(sum(window[1])) > Math.abs(sum(best[1])) ? window : best,
+    );
     const error = (below + above) / 2;
     if (!(error > 0) && !weightFile)
       throw fileError(path, `band ${i + 1} has no positive error`, settings.get(`data${i + 1}`)?.line);

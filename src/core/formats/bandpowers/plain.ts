@@ -98,8 +98,8 @@ export async function readBandTable(file: SourceFile): Promise<Experiment> {
   const title = baseName(stemOf(path));
   const inName = ranged ? undefined : /(?<![a-z])(TT|TE|EE|BB|EB|TB)(?![a-z])/i.exec(title)?.[1].toUpperCase();
   const stated =
-    SPECTRUM_TYPES.find((own) => names[placeOf(names, 'power')].endsWith(own.toLowerCase())) ?? inName ?? 'TT';
-  const type = SPECTRUM_TYPES.find((own) => own === stated);
+    SPECTRUM_TYPES.find((type) => names[placeOf(names, 'power')].endsWith(type.toLowerCase())) ?? inName ?? 'TT';
+  const type = SPECTRUM_TYPES.find((type) => type === stated);
   if (!type) throw fileError(path, `holds ${stated}, which no model here predicts`);
   if (type === 'TT' && powers.some((power, i) => power < -5 * errors[i]))
     throw fileError(path, 'has negative band powers, so it is not TT. Head their column TE');

@@ -17,7 +17,7 @@ const typeOf = (name: string) =>
 /** Rows of ℓ and D_ℓ in μK²: TT, TE, EE, BB, or in the order that a header names them. CLASS's own units are converted. */
 export async function readSpectra(file: SourceFile): Promise<Spectra> {
   const given = await readTable(file, { remarks: true });
-  const names = headingsOf(given).findLast((own) => own.length === given.cols && own.some(typeOf));
+  const names = headingsOf(given).findLast((headings) => headings.length === given.cols && headings.some(typeOf));
   const first = Math.max(0, names?.findIndex((name) => /^(l|ell|multipole)$/.test(name)) ?? 0);
   const order = [first, ...range(0, given.cols).toSpliced(first, 1)];
   const table = { ...given, ...submatrix(given, range(0, given.rows), order) };

@@ -195,7 +195,9 @@ export const MODULES = new Map<string, Builder>(
           context.hints.set(linked.amplitude, { lower: 0, start: 1 });
           return linked;
         });
-        const spectra = entry.affected_specs.filter((own) => cib.spectra.includes(own) && tsz.spectra.includes(own));
+        const spectra = entry.affected_specs.filter(
+          (affected) => cib.spectra.includes(affected) && tsz.spectra.includes(affected),
+        );
         const built = add(spectra, context, geometricMean(cib.shape, tsz.shape), ({ bands }) =>
           tszCibAmplitude(entry.amp_param, cib, tsz, bands),
         );
@@ -219,7 +221,10 @@ export const MODULES = new Map<string, Builder>(
       },
       ({ spec_param_dict: names, inverse_calibration: inverse }, context) =>
         multiply(context, Object.values(names).flat(), ({ name }) =>
-          names[name]?.reduce((factor, own) => call(inverse ? '*' : '/', factor, variable(own)), constant(1)),
+          names[name]?.reduce(
+            (factor, factorName) => call(inverse ? '*' : '/', factor, variable(factorName)),
+            constant(1),
+          ),
         ),
     ),
 

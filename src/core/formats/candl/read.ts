@@ -163,7 +163,7 @@ async function readSteps(description: Description, context: ModuleContext, notic
     const label = typeof descriptor === 'string' ? descriptor : readableName(className);
     steps.push({ ...(await build(entry, context, name)), label });
   }
-  for (const label of ignored.filter((own) => !modules.some(({ descriptor }) => descriptor === own))) {
+  for (const label of ignored.filter((candidate) => !modules.some(({ descriptor }) => descriptor === candidate))) {
     notices.push(notice('unknown-descriptor', { path, label }));
   }
   return steps;

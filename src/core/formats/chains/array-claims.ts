@@ -22,7 +22,7 @@ async function groupInArchive(set: FileSet, folder: string) {
     );
     archives.set(
       files[0],
-      arraysWithLikelihood(headers.flatMap((own) => (own.status === 'fulfilled' ? own.value : []))),
+      arraysWithLikelihood(headers.flatMap((header) => (header.status === 'fulfilled' ? header.value : []))),
     );
   }
   return archives.get(files[0]);
@@ -40,24 +40,24 @@ export async function claimArray(
   const [stem, folder] = [stemOf(path), folderOf(path)];
   const certainty =
     shape[0] < LEAST_ROWS || (rank === 2 && shape[0] === shape[1]) ? CERTAINTY.unlikely : CERTAINTY.sure;
-  const own = claim(stem, 'npy', { key: path, certainty, name: baseName(stem) });
+  const claimed = claim(stem, 'npy', { key: path, certainty, name: baseName(stem) });
   const asked = {
     question: AXES_QUESTION,
     axes: shape[0] < shape[1] ? ('walkers-first' as const) : ('steps-first' as const),
   };
   // Vectors of one length are columns of one chain; in an archive, so is a table of that length.
   const inArchive = /\.npz\/$/i.test(folder);
-  const joined = { ...own, key: `${folder}\n${shape[0]}`, root: folder.slice(0, -1) || stem };
+  const joined = { ...claimed, key: `${folder}\n${shape[0]}`, root: folder.slice(0, -1) || stem };
   const group = inArchive ? await groupInArchive(set, folder) : undefined;
-  if (group?.members.some(({ name }) => name === own.name))
+  if (group?.members.some(({ name }) => name === claimed.name))
     return { ...joined, key: folder, certainty: CERTAINTY.sure, ...(group.ensemble && rank === 3 && asked) };
-  if (rank === 3) return { ...own, certainty: CERTAINTY.sure, ...asked };
+  if (rank === 3) return { ...claimed, certainty: CERTAINTY.sure, ...asked };
   if (
     rank === 1 ||
     fields[0].name ||
     set.files.some((other) => inArchive && other !== file && folderOf(other.path) === folder)
   )
-    return rank === 1 || inArchive ? joined : own;
+    return rank === 1 || inArchive ? joined : claimed;
 
   const rows = Math.min(shape[0], ROWS_LOOKED_AT);
   const array = fortranOrder
@@ -66,8 +66,8 @@ export async function claimArray(
   const format = guessLayout(
     range(0, shape[1]).map((k) => array.read(new Float64Array(rows), k * array.strides[1], array.strides[0])),
   );
-  if (format === 'table') return inArchive ? joined : own;
+  if (format === 'table') return inArchive ? joined : claimed;
   const looks =
     format === 'equal-weights' ? 'last column looks like ln L' : 'first columns look like a weight and a likelihood';
-  return { ...own, format, question: `its ${looks}, but an array does not say` };
+  return { ...claimed, format, question: `its ${looks}, but an array does not say` };
 }

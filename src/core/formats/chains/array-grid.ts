@@ -27,11 +27,12 @@ function layoutOf<T extends Shaped>(arrays: readonly T[]) {
   if (!field) return undefined;
   const { shape, dimensions } = field;
   const alike = arrays.filter(
-    (own) => own.shape.join() === shape.join() && own.dimensions?.join() === dimensions?.join(),
+    (array) => array.shape.join() === shape.join() && array.dimensions?.join() === dimensions?.join(),
   );
   const candidates = shape.map((size, axis) =>
     arrays.filter(
-      (own) => own.shape.join() === `${size}` && (dimensions ? own.name === dimensions[axis] : !namesRole(own.name)),
+      (array) =>
+        array.shape.join() === `${size}` && (dimensions ? array.name === dimensions[axis] : !namesRole(array.name)),
     ),
   );
   const isMeshed = alike.length > shape.length;
@@ -42,8 +43,8 @@ function layoutOf<T extends Shaped>(arrays: readonly T[]) {
 /** The arrays that go with a likelihood of several axes: those of its ensemble, or of its grid. */
 export function arraysWithLikelihood<T extends Shaped>(arrays: readonly T[]): { members: T[]; ensemble?: T } {
   const shape = likelihoodAmong(arrays)?.shape;
-  const members = arrays.filter((own) => own.shape.slice(0, 2).join() === shape?.join());
-  const ensemble = members.find((own) => own.shape.length === 3);
+  const members = arrays.filter((array) => array.shape.slice(0, 2).join() === shape?.join());
+  const ensemble = members.find((member) => member.shape.length === 3);
   if (ensemble) return { members, ensemble };
   const layout = layoutOf(arrays);
   return { members: layout ? [...layout.alike, ...(layout.hasAxes ? layout.candidates.flat() : [])] : [] };
@@ -59,7 +60,8 @@ export function arrayGrid(arrays: readonly NamedArray[]): ((reading: Reading) =>
     const [{ path }] = reading.files;
     const described = `“${field.name}” has shape (${shape.join(', ')})`;
     const rivals = candidates.find(
-      (own) => own.length > 1 || candidates.some((other) => other !== own && other[0] === own[0]),
+      (candidate) =>
+        candidate.length > 1 || candidates.some((other) => other !== candidate && other[0] === candidate[0]),
     );
     if (rivals && !isMeshed) {
       throw fileError(
@@ -70,13 +72,13 @@ export function arrayGrid(arrays: readonly NamedArray[]): ((reading: Reading) =>
     const [rows, strides] = [shape.reduce((a, b) => a * b), stridesOf(shape)];
     const axes = rivals || !hasAxes ? [] : candidates.flat();
     assertChainSize(path, rows, axes.length + alike.length);
-    const spread = axes.map((own, axis) => {
-      const nodes = own.read();
+    const spread = axes.map((member, axis) => {
+      const nodes = member.read();
       return vector(rows, (i) => nodes[Math.floor(i / strides[axis]) % shape[axis]]);
     });
     const run = tableRun(reading, {
       names: [...axes, ...alike].map(({ name }) => name),
-      columns: [...spread, ...alike.map((own) => own.read())],
+      columns: [...spread, ...alike.map((member) => member.read())],
       lengths: [rows],
       notices: [],
     });

@@ -21,7 +21,7 @@ function tableOf(arrays: readonly FileArray[], axes: Axes | undefined): Required
   const [stepAxis, walkerAxis] = axes === 'walkers-first' ? [1, 0] : [0, 1];
   const { shape } = arrays[0];
   const chains = axes ? shape[walkerAxis] : 1;
-  const odd = arrays.find((own) => own.shape.slice(0, leading).join() !== shape.slice(0, leading).join());
+  const odd = arrays.find((array) => array.shape.slice(0, leading).join() !== shape.slice(0, leading).join());
   if (odd)
     throw fileError(
       odd.path,

@@ -27,7 +27,7 @@ function elementsOf(
   const dataset = datasetIn(group, name);
   if (!dataset?.shape || !isNumeric(dataset.metadata)) return [];
   // Where a file does not name them, they are in ArviZ's usual order.
-  const dimensions = dimensionsOf(dataset).map((own, axis) => own || (SAMPLE_DIMENSIONS[axis] ?? ''));
+  const dimensions = dimensionsOf(dataset).map((dimension, axis) => dimension || (SAMPLE_DIMENSIONS[axis] ?? ''));
   const [chainAxis, drawAxis] = SAMPLE_DIMENSIONS.map((dimension) => dimensions.indexOf(dimension));
   if (dataset.shape[chainAxis] !== sizes[0] || dataset.shape[drawAxis] !== sizes[1]) return [];
   const shape = dataset.shape.with(drawAxis, Math.ceil(end / every));

@@ -79,11 +79,11 @@ function claimByHeader(path: string, lines: string[], set: FileSet): Claim | und
   }
   // CmdStanR puts a hash of the run after the chain's number.
   if (headers.some(isStanHeader)) {
-    const own = signed(stem.replace(/-\d+(?=-[\da-f]{6}$)|[._-]?(?<!\d)\d{1,3}$/, ''), 'stan');
+    const claimed = signed(stem.replace(/-\d+(?=-[\da-f]{6}$)|[._-]?(?<!\d)\d{1,3}$/, ''), 'stan');
     const isDiagnostic = headers.some((names) =>
       names.some((name) => name.startsWith('p_') && names.includes(`g_${name.slice(2)}`)),
     );
-    return isDiagnostic ? { ...own, certainty: CERTAINTY.unlikely } : own;
+    return isDiagnostic ? { ...claimed, certainty: CERTAINTY.unlikely } : claimed;
   }
   if (isAnestheticHeader(headers)) return signed(stem, 'anesthetic');
   const named = headers.some(
@@ -157,13 +157,15 @@ function claimTable(head: Head): Claim | undefined {
   const { path, whole } = head;
   const table = scan(head);
   const { columns, rows, preamble, headers } = table;
-  const names = headers.findLast((own) => namesColumns(own, columns.length));
+  const names = headers.findLast((header) => namesColumns(header, columns.length));
   const few = whole && rows < LEAST_ROWS;
   if (!USUAL_EXTENSION.test(path) && (few || rows === 0)) return undefined;
   const likely = rows === 0 || isOtherTable(table, names, whole) ? CERTAINTY.unlikely : CERTAINTY.possible;
   const alone = { key: path, certainty: names && !few && likely ? CERTAINTY.sure : likely };
   // A title that is meant for a header gets the reader's own message.
-  const misnamed = headers.some((own, k) => !preamble[k].trimStart().startsWith('#') && namesColumns(own, own.length));
+  const misnamed = headers.some(
+    (header, k) => !preamble[k].trimStart().startsWith('#') && namesColumns(header, header.length),
+  );
   if (names || misnamed || columns.length <= 1 || Number.isNaN(columns[0][0]))
     return claim(stemOf(path), 'table', alone);
   const root = stemOf(path).replace(/_\d+$/, '');
@@ -184,8 +186,8 @@ function claimText(head: Head, set: FileSet): Claim | undefined {
   if (usual) return known ?? (firstRow < 0 && whole ? undefined : claimTable(head));
   // Under another name it may be a backup, or no table at all.
   try {
-    const own = known ? { ...known, key: path, signed: false } : firstRow < 0 ? undefined : claimTable(head);
-    return own && { ...own, certainty: Math.min(own.certainty, CERTAINTY.possible) };
+    const claimed = known ? { ...known, key: path, signed: false } : firstRow < 0 ? undefined : claimTable(head);
+    return claimed && { ...claimed, certainty: Math.min(claimed.certainty, CERTAINTY.possible) };
   } catch {
     return undefined;
   }

@@ -141,7 +141,7 @@ export const readCobaya: ChainReader = async (reading) => {
   const ancestors = ancestorsOf(root);
   const lineage = [updated, input];
   for (const ancestor of ancestors) lineage.push(...(await settingsOf(set, ancestor)));
-  const stated = (key: string) => lineage.map((own) => field(own, key)).filter(Boolean);
+  const stated = (key: string) => lineage.map((ancestor) => field(ancestor, key)).filter(Boolean);
   const [[samplers], posts] = [stated('sampler'), stated('post')];
   const sampler = samplerKind(samplers) ?? (looksNested(weights, minusLogPosterior) ? 'nested' : 'mcmc');
   // Post-processing cools a run.

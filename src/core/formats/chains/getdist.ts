@@ -122,9 +122,9 @@ export const readGetDist: ChainReader = async (reading) => {
   }
   const table: ChainTable = {
     ...rows,
-    parameters: described.parameters.map((own) => {
-      const [mean, sd] = properties.get(`prior[${own.name.toLowerCase()}]`)?.value.split(/\s+/).map(Number) ?? [];
-      return Number.isFinite(mean) && sd > 0 ? { ...own, prior: { mean, sd } } : own;
+    parameters: described.parameters.map((parameter) => {
+      const [mean, sd] = properties.get(`prior[${parameter.name.toLowerCase()}]`)?.value.split(/\s+/).map(Number) ?? [];
+      return Number.isFinite(mean) && sd > 0 ? { ...parameter, prior: { mean, sd } } : parameter;
     }),
     lengths,
     numbers: numberChains(scans, notices),

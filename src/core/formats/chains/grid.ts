@@ -62,7 +62,7 @@ export function gridRun(
     : fromLogWeights(
         (table.minusLogPosterior as Float64Array).map((value) => (Number.isNaN(value) ? -Infinity : -value)),
       );
-  const parameters = table.parameters.map((own) => ({ ...own, derived: true }));
+  const parameters = table.parameters.map((parameter) => ({ ...parameter, derived: true }));
   for (const { column, nodes, places } of axes) {
     const steps = stepsOf(nodes);
     const widths = nodes.map((_, k) => ((steps[k - 1] ?? steps[k]) + (steps[k] ?? steps[k - 1])) / 2);

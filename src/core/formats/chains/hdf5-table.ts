@@ -38,9 +38,9 @@ export function tableOfArrays(arrays: readonly StoredArray[]): StoredTable | und
 
 /** Weights and likelihoods are often kept beside the samples, with a value for each. */
 export function withNeighbours(table: StoredTable, neighbours: readonly StoredArray[]): StoredTable {
-  const own = table.columns(1, table.steps).map(({ name }) => name);
+  const tableNames = table.columns(1, table.steps).map(({ name }) => name);
   const beside = tableOfArrays(
-    neighbours.filter(({ name, shape }) => shape.join() === `${table.steps}` && !own.includes(name)),
+    neighbours.filter(({ name, shape }) => shape.join() === `${table.steps}` && !tableNames.includes(name)),
   );
   return { ...table, columns: (every, end) => [...table.columns(every, end), ...(beside?.columns(every, end) ?? [])] };
 }

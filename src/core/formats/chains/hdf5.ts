@@ -33,12 +33,12 @@ function runsBelow(group: Group, path: string, depth: number): Runs {
   const runs: Runs = new Map();
   const names = group.keys();
   for (const name of names) {
-    const own = path ? `${path}/${name}` : name;
+    const memberPath = path ? `${path}/${name}` : name;
     const inner = groupIn(group, name);
-    const below = inner && depth < MAX_DEPTH ? runsBelow(inner, own, depth + 1) : new Map();
-    const isNamed = SAMPLES.test(own) || (depth === 0 && names.length === 1);
+    const below = inner && depth < MAX_DEPTH ? runsBelow(inner, memberPath, depth + 1) : new Map();
+    const isNamed = SAMPLES.test(memberPath) || (depth === 0 && names.length === 1);
     const read = isNamed && below.size === 0 && readerAt(group, name);
-    if (read) runs.set(own, read);
+    if (read) runs.set(memberPath, read);
     for (const [key, other] of below) runs.set(key, other);
   }
   return runs;

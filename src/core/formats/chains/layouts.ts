@@ -13,7 +13,9 @@ const MOST_COLUMNS = 60;
 
 /** The slope of `values` against the rows' χ² under their own Gaussian: ½ for −ln L, 1 for −2 ln L, and 0 if it is no likelihood. */
 function slopeWithChi2(values: Float64Array, parameters: readonly Float64Array[]): number {
-  const varying = parameters.filter((own) => own.some((value) => value !== own[0])).slice(0, MOST_COLUMNS);
+  const varying = parameters
+    .filter((parameter) => parameter.some((value) => value !== parameter[0]))
+    .slice(0, MOST_COLUMNS);
   const ones = unitWeights(values.length);
   if (varying.length === 0 || values.length < 3 * varying.length + 10) return 0;
   const { mean, covariance } = gaussianOf(varying, ones);

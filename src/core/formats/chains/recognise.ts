@@ -29,22 +29,22 @@ type Claimed = Claim & { path: string };
 /** Past this an HDF5 file is taken for a chain, rather than read twice. */
 const MOST_BYTES_INSPECTED = 1e8;
 
-function nameOf({ root, name: own }: Claim, paths: readonly string[]): string {
-  const name = (own && paths.length === 1 ? own : baseName(root.replace(/\/$/, ''))).replace(/[-_.]+$/, '');
+function nameOf({ root, name: given }: Claim, paths: readonly string[]): string {
+  const name = (given && paths.length === 1 ? given : baseName(root.replace(/\/$/, ''))).replace(/[-_.]+$/, '');
   return (/^\d*$/.test(name) && baseName(folderOf(paths[0]).slice(0, -1))) || name || 'chain';
 }
 
 function runsOf(claims: readonly Claimed[]): FoundRun[] {
-  return [...group(claims, ({ key }) => key).values()].map((own) => {
-    const best = own.reduce((a, b) => (b.rank < a.rank ? b : a));
+  return [...group(claims, ({ key }) => key).values()].map((ofRun) => {
+    const best = ofRun.reduce((a, b) => (b.rank < a.rank ? b : a));
     const paths = [
-      ...new Set(own.filter(({ rank }) => rank === best.rank).map(({ path, instead }) => instead ?? path)),
+      ...new Set(ofRun.filter(({ rank }) => rank === best.rank).map(({ path, instead }) => instead ?? path)),
     ];
-    const { root, format, question, axes } = own.find((other) => other.rank === best.rank && other.question) ?? best;
-    const views = [...new Set([...paths, ...own.map(({ path }) => path)])];
+    const { root, format, question, axes } = ofRun.find((other) => other.rank === best.rank && other.question) ?? best;
+    const views = [...new Set([...paths, ...ofRun.map(({ path }) => path)])];
     return {
       source: { kind: 'chain', name: nameOf(best, paths), root, paths, format, question, axes },
-      certainty: Math.max(...own.map(({ certainty }) => certainty)),
+      certainty: Math.max(...ofRun.map(({ certainty }) => certainty)),
       views,
       files: [...new Set([...views, best.needs?.path ?? paths[0]])],
     };
@@ -83,8 +83,8 @@ export async function recogniseChains(files: readonly SourceFile[], set: FileSet
     });
   let claims: Claimed[] = [];
   for (const file of files) {
-    const own = await attempt(file.path, claimFile(file, set));
-    if (own) claims.push({ ...own, path: file.path });
+    const claimed = await attempt(file.path, claimFile(file, set));
+    if (claimed) claims.push({ ...claimed, path: file.path });
   }
   claims = withoutWorkingFiles(claims);
   // HDF5 holds anything. On its own, its reader will say what is wrong.

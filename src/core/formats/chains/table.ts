@@ -140,7 +140,7 @@ export const readPlainTable: ChainReader = async (reading) => {
   const text = await readColumns(files, { ...part, remarks: true }, checkpoint);
   let { columns, lengths } = text;
   const last = text.scans[0].preamble.findLast((line) => !line.trimStart().startsWith('#'));
-  let names = headerOf(text, (own) => namesColumns(own, columns.length));
+  let names = headerOf(text, (headings) => namesColumns(headings, columns.length));
   if (!names && last !== undefined && !options.format) {
     throw fileError(
       files[0].path,
@@ -163,8 +163,8 @@ export const readPlainTable: ChainReader = async (reading) => {
   const isRemark = (_: unknown, k: number) => text.scans[0].remarks.has(k) && columns[k].every(Number.isNaN);
   const notices = all.filter(isRemark).map((name) => notice('column-of-words', { name }));
   return tableRun(reading, {
-    names: all.filter((own, k) => !isRemark(own, k)),
-    columns: columns.filter((own, k) => !isRemark(own, k)),
+    names: all.filter((heading, k) => !isRemark(heading, k)),
+    columns: columns.filter((column, k) => !isRemark(column, k)),
     lengths,
     notices: [...text.notices, ...notices],
   });

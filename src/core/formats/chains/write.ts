@@ -89,8 +89,8 @@ const WRITTEN_PROPERTIES =
 /** Whether a file of a run is, to the letter, as `getDistFiles` writes them. `heads` has the beginning of each, by suffix. */
 export function hasWrittenForm(suffix: string, heads: ReadonlyMap<string, string | undefined>): boolean {
   if (!WRITTEN_PROPERTIES.test(heads.get(PROPERTIES) ?? '')) return false;
-  const linesOf = (own: string) => heads.get(own)?.split('\n').slice(0, -1);
-  const all = (own: string, isWritten: (line: string) => boolean) => Boolean(linesOf(own)?.every(isWritten));
+  const linesOf = (ending: string) => heads.get(ending)?.split('\n').slice(0, -1);
+  const all = (ending: string, isWritten: (line: string) => boolean) => Boolean(linesOf(ending)?.every(isWritten));
   if (suffix === '.paramnames') return all(suffix, (line) => /^\S+\t/.test(line));
   if (suffix === '.ranges') return all(suffix, (line) => /^\S+( \S+){2,3}$/.test(line));
   const number = Number(/^_([1-9]\d*)\.txt$/.exec(suffix)?.[1]);

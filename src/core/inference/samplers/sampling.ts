@@ -95,8 +95,8 @@ export class Sampling {
   }
 
   private trace(): Trace {
-    const rounds = this.rounds.map((own, r) => this.corrected[r] ?? own);
-    return (rounds[0] ?? []).map((_, c) => rounds.map((own) => own[c].rows));
+    const rounds = this.rounds.map((round, r) => this.corrected[r] ?? round);
+    return (rounds[0] ?? []).map((_, c) => rounds.map((round) => round[c].rows));
   }
 
   private measure(steps: number, { moves }: Kernel): SamplingStatus {

@@ -38,9 +38,9 @@ const PAPER_THIN = 25;
 /** Section 3.2 of Chu et al. (2003): 20,000 discarded steps learn C_P, and the scale a that gives the longest mean step. */
 export async function tuneMetropolis(problem: Problem, laplace: Gaussian, step: Step): Promise<Kernel> {
   const scales = scaleLadder(problem.coordinates.length);
-  const tune = (estimate: Gaussian, own: number[], steps: number) =>
+  const tune = (estimate: Gaussian, stepScales: number[], steps: number) =>
     step(
-      { moves: { factor: cholesky(estimate.covariance), scales: own, localShare: 1 }, thin: 5 },
+      { moves: { factor: cholesky(estimate.covariance), scales: stepScales, localShare: 1 }, thin: 5 },
       steps,
       'Tuning the steps',
     );
@@ -118,7 +118,7 @@ export async function tuneNormalProposal(
     // The first pilot holds the walk in from the starting points; later ones are pooled.
     pilots++;
     for (const c of range(0, rounds.length)) trace[c] = [...(pilots > 2 ? trace[c] : []), rounds[c].rows];
-    const own = measure(
+    const measured = measure(
       rounds.map(({ rows }) => [rows]),
       problem,
     );
@@ -131,7 +131,7 @@ export async function tuneNormalProposal(
     };
     return {
       acceptance,
-      kernel: { moves, proposal, thin: 1, stepsPerSample: own.steps / Math.max(1, own.effectiveSize) },
+      kernel: { moves, proposal, thin: 1, stepsPerSample: measured.steps / Math.max(1, measured.effectiveSize) },
     };
   }
 

@@ -87,7 +87,7 @@ export async function scatterFree(lite: Lite, centre: CalibrationCentre, theorie
   const real = await fitCosmology(theory, lite.data.full, checkpoint);
   const truth = Float64Array.from(real.problem.coordinates, ({ name, start }, k) => {
     const prior = real.problem.outputs.find(({ parameter }) => parameter.name === name)?.parameter.prior;
-    return theory.model.free.some((own) => own.name === name) ? (prior?.mean ?? real.x[k]) : start;
+    return theory.model.free.some((parameter) => parameter.name === name) ? (prior?.mean ?? real.x[k]) : start;
   });
   const [{ model: data }] = real.posterior.fit(truth).bands;
   const replaced = (set: BandPowers) => ({ ...set, noise: { ...set.noise, data } });
@@ -133,7 +133,7 @@ export async function mockStudy(
   const { calibration, nuisance } = mock.problem;
   const calibrations = liteNames(calibration).map((name, k) => ({
     coordinate: compressed.posterior.names.indexOf(name),
-    unknown: nuisance.findIndex((own) => own.name === calibration.names[k]),
+    unknown: nuisance.findIndex((parameter) => parameter.name === calibration.names[k]),
   }));
   const team = pool('mocking', {
     full: { problem: full.problem, x: full.x, model: data, covariance: full.covariance },
@@ -159,7 +159,7 @@ export async function mockStudy(
   }
   const shiftsFor = async (centre: CalibrationCentre) => ({
     mocks: full.parameters.map((_, k) =>
-      Float64Array.from(mocks, (own) => (own[centre][k] - own.full[k]) / real.widths[k]),
+      Float64Array.from(mocks, (mock) => (mock[centre][k] - mock.full[k]) / real.widths[k]),
     ),
     data: agreement(theory.model, real, await fitCosmology(theory, lite.likelihood(centre), checkpoint)).shifts,
   });

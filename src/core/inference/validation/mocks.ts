@@ -95,11 +95,11 @@ function fitter(noise: Noise, centre: Float64Array) {
   const determinantSlope = (model: Float64Array) => determinant.at(model).gradient();
   const add = (a: Float64Array, b: Float64Array) => a.map((value, i) => value + b[i]);
   return (data: Float64Array, minimise: Minimiser) => {
-    const own = fixed.against(data);
+    const fullTerm = fixed.against(data);
     const first = minimise(
-      quadratic({ model: centre, value: 0, gradient: add(expansion.gradient, own.at(centre).gradient()) }),
+      quadratic({ model: centre, value: 0, gradient: add(expansion.gradient, fullTerm.at(centre).gradient()) }),
     );
-    const exact = (noise.beam ? noiseModel({ ...noise, data }) : own).at(first.model);
+    const exact = (noise.beam ? noiseModel({ ...noise, data }) : fullTerm).at(first.model);
     const gradient = exact.misfitGradient
       ? add(exact.misfitGradient(), determinantSlope(first.model))
       : exact.gradient();
@@ -149,7 +149,7 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
   objective.model.expandShapesAbout(reconstruction.x);
 
   function liteFit(powers: Float64Array, centres: number[], start: Float64Array): Float64Array {
-    const own = liteCovariance.against(powers);
+    const liteTerm = liteCovariance.against(powers);
     // Moving a Gaussian prior's centre adds a constant to its gradient.
     const pull =
       calibrationPrecision &&
@@ -158,7 +158,7 @@ export function mocking({ full, reconstruction, lite, names, seed }: MockContext
         Float64Array.from(centres, (centre) => 1 - centre),
       );
     const gradientAt = (x: Float64Array) => {
-      const gradient = liteSide.posterior.slope(x, [own]);
+      const gradient = liteSide.posterior.slope(x, [liteTerm]);
       if (pull) lite.calibrations.forEach(({ coordinate }, k) => (gradient[coordinate] += pull[k]));
       return gradient;
     };

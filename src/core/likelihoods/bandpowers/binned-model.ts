@@ -38,11 +38,11 @@ export class BinnedModel {
     for (const term of terms)
       if (typeof term.source !== 'string') users.set(term.source, [...(users.get(term.source) ?? []), term]);
     const shapes = new Map(
-      [...users].map(([shape, own]) => [
+      [...users].map(([shape, usedBy]) => [
         shape,
         new BinnedShape(
           shape,
-          own.map(({ windows }) => windows),
+          usedBy.map(({ windows }) => windows),
           parameters,
         ),
       ]),
@@ -129,7 +129,9 @@ export class BinnedModel {
     const mixed: Matrix = zeros(size, powers.length);
     this.amplitudes.expand(point).forEach((amplitude, t) => {
       const { start, bins, shape, offset } = this.slots[t];
-      const binned = shape ? shape.at(point, true).map((own) => own[offset]) : [powers.subarray(offset, offset + bins)];
+      const binned = shape
+        ? shape.at(point, true).map((perBin) => perBin[offset])
+        : [powers.subarray(offset, offset + bins)];
       for (const { by, value } of amplitude) {
         binned.forEach((values, k) => {
           const other = shape ? shape.orders[k] : [];

@@ -62,16 +62,16 @@ export class BinnedShape {
     windows: readonly Matrix[],
     parameters: readonly string[],
   ) {
-    const own = namesIn(shape.formula).filter((name) => name !== ELL);
+    const shapeNames = namesIn(shape.formula).filter((name) => name !== ELL);
     const derivatives = derivativesOf(shape.formula, parameters);
     this.orders = derivatives.map(({ by }) => by);
-    this.indices = own.map((name) => parameters.indexOf(name));
+    this.indices = shapeNames.map((name) => parameters.indexOf(name));
     this.programs = [derivatives.slice(0, 1), derivatives.slice(1)].map((part) =>
       once(
         () =>
           new Program(
             part.map(({ expression }) => expression),
-            [ELL, ...own],
+            [ELL, ...shapeNames],
           ),
       ),
     );
@@ -115,8 +115,8 @@ export class BinnedShape {
           (product, index) => product * (point[index] - centre[index]),
           rest.length === 2 && rest[0] === rest[1] ? 0.5 : 1,
         );
-        sums.forEach((own, w) => {
-          for (let i = 0; i < own.length; i++) own[i] += factor * results[k][w][i];
+        sums.forEach((perBin, w) => {
+          for (let i = 0; i < perBin.length; i++) perBin[i] += factor * results[k][w][i];
         });
       });
       return sums;

@@ -56,8 +56,8 @@ export function topHat(first: number, last: number): Float64Array {
 }
 
 function centreOf({ type, windows }: Band): number {
-  const own = (windows.find(([spectrum]) => spectrum === type) ?? windows[0])?.[1];
-  return own && sum(own) !== 0 ? effectiveMultipoles(fromRows([own]), true)[0] : 0;
+  const ofType = (windows.find(([spectrum]) => spectrum === type) ?? windows[0])?.[1];
+  return ofType && sum(ofType) !== 0 ? effectiveMultipoles(fromRows([ofType]), true)[0] : 0;
 }
 
 /**

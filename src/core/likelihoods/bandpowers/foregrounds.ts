@@ -25,10 +25,10 @@ export function dustScaling(nu: Value, reference: Value, beta: Value, temperatur
 
 /** The non-relativistic thermal Sunyaev–Zel'dovich spectrum, relative to the reference frequency. */
 export function tszScaling(nu: Value, reference: Value): Expression {
-  const [own, base] = [nu, reference].map(
+  const [here, base] = [nu, reference].map(
     (frequency) => formula`${reduced(frequency, T_CMB)} / tanh(${reduced(frequency, T_CMB)} / 2) - 4`,
   );
-  return formula`${own} / ${base}`;
+  return formula`${here} / ${base}`;
 }
 
 export function powerLaw(pivot: number, exponent: Value): Shape {

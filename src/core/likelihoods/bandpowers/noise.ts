@@ -110,8 +110,8 @@ export class FixedCovariance {
 const rowsAt =
   ({ data: C }: Matrix, { data: B }: Matrix, model: Float64Array): RowWriter =>
   (i, values, start) => {
-    const own = model[i];
-    for (let j = 0, p = i * model.length; j <= i; j++) values[start + j] = C[p + j] + B[p + j] * own * model[j];
+    const power = model[i];
+    for (let j = 0, p = i * model.length; j <= i; j++) values[start + j] = C[p + j] + B[p + j] * power * model[j];
   };
 
 export function covarianceAt({ covariance, beam }: Noise, model: Float64Array): Matrix {
@@ -128,10 +128,10 @@ function factorAt({ data, covariance }: Noise, beam: Matrix, model: Float64Array
 }
 
 function beamValue(noise: Noise, beam: Matrix, model: Float64Array): number {
-  const own = factorAt(noise, beam, model);
-  if (!own) return Infinity;
-  const whitened = whiten(own.factor, own.residual);
-  return dot(whitened, whitened) / 2 + halfLogDeterminant(own.factor);
+  const factored = factorAt(noise, beam, model);
+  if (!factored) return Infinity;
+  const whitened = whiten(factored.factor, factored.residual);
+  return dot(whitened, whitened) / 2 + halfLogDeterminant(factored.factor);
 }
 
 /** Σⱼ a[start + j] b[start + j] weights[j]. */
@@ -173,10 +173,10 @@ function beamHessian(
  * docs/lite.md derives the gradient and the Hessian.
  */
 function beamFit(noise: Noise, beam: Matrix, model: Float64Array): BandFit {
-  const own = factorAt(noise, beam, model);
-  if (!own) return IMPOSSIBLE;
+  const factored = factorAt(noise, beam, model);
+  if (!factored) return IMPOSSIBLE;
   const n = model.length;
-  const [factor, residual] = [keptFactor(own.factor, n), own.residual.subarray(0, n)];
+  const [factor, residual] = [keptFactor(factored.factor, n), factored.residual.subarray(0, n)];
   const alpha = solve(factor, residual);
   const chi2 = dot(residual, alpha);
   const precision = once(() => inverseFromFactor(factor));

@@ -57,8 +57,8 @@ export function termsOf({ blocks, steps }: Pick<BandPowers, 'blocks' | 'steps'>)
     });
     const times = (factor: Expression) =>
       terms.map((term) => ({ ...term, amplitude: call('*', term.amplitude, factor) }));
-    const after = (own: typeof terms, operator: Operator) =>
-      own.map((term) => ({ ...term, operators: [operator, ...term.operators] }));
+    const after = (group: typeof terms, operator: Operator) =>
+      group.map((term) => ({ ...term, operators: [operator, ...term.operators] }));
     for (const step of steps) {
       if (step.kind === 'add') {
         const added = step.components.get(name);

@@ -50,7 +50,7 @@ function selectTerms(
     const scale = 1 / Math.sqrt(norms[pivot]);
     const direction = vector(
       rows.length,
-      (i) => scale * (at(gram, rows[i], rows[pivot]) - sum(basis.map((own) => own[i] * own[pivot]))),
+      (i) => scale * (at(gram, rows[i], rows[pivot]) - sum(basis.map((vector) => vector[i] * vector[pivot]))),
     );
     basis.push(direction);
     chosen.push(rows[pivot]);

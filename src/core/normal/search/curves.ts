@@ -78,13 +78,13 @@ export async function fitShape(
     ],
   );
   const [centre, width, tail, skew] = [point[0], Math.exp(point[1]), Math.exp(point[2]), point[3]].map(
-    (own) => +own.toFixed(3),
+    (moment) => +moment.toFixed(3),
   );
   const plain =
     (1 +
       Math.log(
         dot(
-          x.map((own) => own * own),
+          x.map((value) => value * value),
           weights,
         ) -
           dot(x, weights) ** 2,
@@ -133,7 +133,7 @@ export async function fitUnbounding(
     ],
     [low, high],
   );
-  const [centre, width] = [point[0], Math.exp(point[1])].map((own) => +own.toFixed(2));
+  const [centre, width] = [point[0], Math.exp(point[1])].map((value) => +value.toFixed(2));
   const [below, within] = [normalShare((low - centre) / width), normalShare((high - centre) / width)];
   const floor = below < 1e-30 ? 0 : +(below * (1 - 1e-6)).toPrecision(7);
   const span = +((within - floor) * (1 + 1e-6)).toPrecision(7);

@@ -24,8 +24,8 @@ export class Folds {
 
   constructor(training: Training, blocks: Uint8Array) {
     const rows = [0, 1].map((half) => Int32Array.from(range(0, blocks.length).filter((i) => blocks[i] % 2 === half)));
-    this.halves = rows.map((own) => subset(training, own));
-    this.blocks = rows.map((own) => Uint8Array.from(own, (i) => blocks[i]));
+    this.halves = rows.map((row) => subset(training, row));
+    this.blocks = rows.map((row) => Uint8Array.from(row, (i) => blocks[i]));
   }
 
   /** Mean ln density in each held-out block. `shapes` has a map for each training half. */

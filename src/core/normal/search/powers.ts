@@ -8,8 +8,10 @@ import { priceOfTerm, type Training } from './training';
 const POWERS = [1, 0, 0.5, -1, 2, -0.5, -2];
 
 export function powerFormula(name: string, power: number): string {
-  const own = quoteName(name);
-  return { 1: own, 0: `log(${own})`, 0.5: `sqrt(${own})`, '-1': `1 / ${own}` }[power] ?? `${own}^${power}`;
+  const quoted = quoteName(name);
+  return (
+    { 1: quoted, 0: `log(${quoted})`, 0.5: `sqrt(${quoted})`, '-1': `1 / ${quoted}` }[power] ?? `${quoted}^${power}`
+  );
 }
 
 /** Box–Cox with round exponents: one parameter at a time takes the power that most raises a Gaussian's likelihood. */
@@ -40,16 +42,16 @@ export function bestPowers(training: Training): number[] {
   // Tightly related parameters gain only when they change together, as a product does under logarithms.
   const allLogs = choice.map((index) => (options[index + 1]?.power === 0 ? index + 1 : index));
   const climbed = [choice, allLogs].map((start) => {
-    let [own, best] = [start, score(start)];
+    let [current, best] = [start, score(start)];
     for (let improved = true; improved; ) {
       improved = false;
       for (const [index, { k }] of options.entries()) {
-        const value = score(own.with(k, index));
-        if (value > best + 1e-12) [own, best, improved] = [own.with(k, index), value, true];
+        const value = score(current.with(k, index));
+        if (value > best + 1e-12) [current, best, improved] = [current.with(k, index), value, true];
       }
     }
-    return { own, best };
+    return { current, best };
   });
-  choice = climbed[climbed[1].best > climbed[0].best ? 1 : 0].own;
+  choice = climbed[climbed[1].best > climbed[0].best ? 1 : 0].current;
   return choice.map((index) => options[index].power);
 }

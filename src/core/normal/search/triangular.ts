@@ -89,7 +89,7 @@ function polynomialText(terms: readonly [Monomial, number][], nameOf: (k: number
   const places = Math.max(0, Math.min(12, 3 - Math.floor(Math.log10(unit))));
   const pieces = terms.map(([monomial, coefficient]) => {
     const factors = [...new Set(monomial)].map((k) => {
-      const power = monomial.filter((own) => own === k).length;
+      const power = monomial.filter((factor) => factor === k).length;
       return power > 1 ? `${nameOf(k)}^${power}` : nameOf(k);
     });
     return [+coefficient.toFixed(places), ...factors].join(' * ');
