@@ -127,6 +127,10 @@ export class Session {
 
   /** Makes a sampled chain, draws or a fit an input of later requests. */
   keep(made: Made): Input {
+    if (!made || !('table' in made || 'verdict' in made))
+      throw new InputError(
+        'Only a chain or a fit can be kept: the `chain` of a sample, the `saved` of a fit, or draws',
+      );
     return { drop: this.attach(made), source: sourceOf(made) };
   }
 

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { hasWholeRecipe, usualChoice } from '../api/choices';
 import type { DataInput } from '../api/inputs';
 import { InputError, notice } from '../api/notices';
@@ -11,8 +12,6 @@ export interface DataOptions {
   select?: string[];
   fitModel?: string[];
 }
-
-const trimmed = (path: string) => path.replace(/[\\/]+$/, '');
 
 /**
  * For each path, the values of an option that are meant for it. One that names no path goes to those that can take it,
@@ -28,7 +27,7 @@ function valuesByPath(
   const meant = values.map((text) => {
     const [, prefix, value] = /^(?:(.*):)?\s*(.*)$/s.exec(text) as string[];
     const isNamed = prefix !== undefined && prefix !== 'all';
-    const places = [...paths.keys()].filter((k) => (isNamed ? trimmed(paths[k]) === trimmed(prefix) : takes(k, value)));
+    const places = [...paths.keys()].filter((k) => (isNamed ? resolve(paths[k]) === resolve(prefix) : takes(k, value)));
     if (places.length === 0)
       throw new InputError(
         `${flag} “${text}” ${isNamed ? `names none of the paths ${paths.join(', ')}` : 'applies to none of these data'}`,

@@ -3,7 +3,7 @@ import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { MODEL_SYNTAX } from '../api/content';
 import { messageOf } from '../api/notices';
-import { bounds, gaussians, names, values, verbatim, whole, withChainOptions } from './options';
+import { bounds, gaussians, listed, names, values, verbatim, whole, withChainOptions } from './options';
 import { tell } from './terminal';
 
 const choice = (flags: string, description: string, choices: readonly string[]) =>
@@ -129,7 +129,7 @@ program
     'the model of a fit that does not record one; it may begin with “PATH:” (repeatable)',
     verbatim,
   )
-  .option('--share <name>', 'make a nuisance parameter one in all data sets that have it (repeatable)', verbatim)
+  .option('--share <name>', 'make a nuisance parameter one in all data sets that have it (repeatable)', listed)
   .option(...PRIOR)
   .option('--bound <name=lower,upper>', 'narrow a flat prior; leave one out for none (repeatable)', bounds)
   .option('--no-recipe', 'in a paper’s model, treat its data sets as their files say')

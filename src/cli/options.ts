@@ -29,18 +29,18 @@ export const names = (text: string) =>
     .map((name) => name.trim())
     .filter(Boolean);
 
-export const repeated =
-  <T>(parse: (text: string) => T) =>
-  (text: string, earlier: T[] = []) => [...earlier, parse(text)];
+export const verbatim = (text: string, earlier: string[] = []) => [...earlier, text];
 
-export const verbatim = repeated((text) => text);
+export const listed = (text: string, earlier: string[] = []) => [...earlier, ...names(text)];
 
-const named = <T>(shape: string, parse: (text: string) => T) =>
-  repeated((text): [string, T] => {
-    const [, name, value] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+const named =
+  <T>(shape: string, parse: (text: string) => T) =>
+  (text: string, earlier: [string, T][] = []): [string, T][] => {
+    const [, name, value] = /^\s*([^=]+?)\s*=(.+)$/.exec(text) ?? [];
     if (!name) throw new InvalidArgumentError(`Write it as ${shape}.`);
-    return [name.trim(), parse(value)];
-  });
+    if (earlier.some(([other]) => other === name)) throw new InvalidArgumentError(`${name} is given twice.`);
+    return [...earlier, [name, parse(value)]];
+  };
 
 function pairOf(text: string, shape: string): string[] {
   const parts = text.split(',');
@@ -53,6 +53,7 @@ export const values = named('name=value', number);
 export const gaussians = named('name=mean,sd', (text) => {
   if (text === 'none') return null;
   const [mean, sd] = pairOf(text, 'name=mean,sd').map(number);
+  if (sd < 0) throw new InvalidArgumentError('A width cannot be negative.');
   return { mean, sd };
 });
 

@@ -32,7 +32,7 @@ function describedBy(record: ModelRecord): Model | undefined {
     (model) =>
       model.base === 'lcdm' &&
       freeBeyond(record, model).length === 0 &&
-      !heldApart(record, model) &&
+      !heldApart(record, model.held) &&
       model.free.every((parameter) => !model.extended.includes(parameter.name) || free.includes(keyOf(parameter))),
   );
 }

@@ -40,6 +40,8 @@ const RELEASES: Release[] = [
     measured: spectra('TE EE'),
   },
   { names: /SPT.?3G/i, survey: 'SPT-3G', measured: spectra('TT TE EE') },
+  { names: /^act.*lens/i, survey: 'ACT', measured: [{ probe: 'lensing' }] },
+  { names: /^act(pol|[\W_]|$)/i, survey: 'ACT', measured: spectra('TT TE EE') },
   { names: /^COBE$|^coberad/i, survey: 'coberad', citation: 'Bond, Jaffe & Knox (2000)' },
   { names: /^BOOMERanG$/i, survey: 'boomerang', citation: 'Netterfield et al. (2002)' },
   { names: /^DASI$/i, survey: 'dasi', citation: 'Halverson et al. (2002)' },

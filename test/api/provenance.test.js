@@ -25,6 +25,8 @@ async function planckFit(parameters = SIX, choices = {}) {
 const withDesi = async (fit, model = 'lcdm', choices = {}) =>
   ask('bestFit', { data: [fit, await desi()], model, ...choices });
 
+const fixing = (name, mean) => ({ priors: { gaussians: { [name]: { mean, sd: 0 } } } });
+
 /** The same fit as 0.1.0 would have saved it. */
 async function asFirstVersion(run) {
   const { provenance: _, ...stored } = JSON.parse((await ask('fitFiles', { run })).json);
@@ -54,6 +56,32 @@ describe.skipIf(!DATA)('a fit', () => {
     const fit = await planckFit(SIX.toSpliced(3, 1), { priors });
     await expect(withDesi(fit)).rejects.toThrow(/tau held fixed/);
     expect((await withDesi(fit, 'lcdm', { priors })).provenance.model.held.tau).toBe(0.06);
+    await expect(withDesi(fit, 'lcdm', fixing('tau', 0.058))).rejects.toThrow(/tau held fixed at 0.06/);
+  });
+
+  test('is used with N_eff fixed only at the value that its chain had', async () => {
+    const [held, varied] = [await planckFit(), await planckFit(SIX, { model: 'lcdm+neff' })];
+    await expect(withDesi(held, 'lcdm+neff', fixing('nnu', 4))).rejects.toThrow(/nnu held fixed at 3.044/);
+    await expect(withDesi(varied, 'lcdm+neff', fixing('nnu', 3.044))).rejects.toThrow(/leaves out nnu/);
+    expect((await withDesi(held, 'lcdm+neff', fixing('nnu', 3.044))).chi2).toEqual((await withDesi(held)).chi2);
+  });
+
+  test('keeps a prior on what it leaves out, which is then not applied again', async () => {
+    const priors = { gaussians: { H0: { mean: 73, sd: 1 } } };
+    const fit = await planckFit(SIX, { priors });
+    expect(codesOf(await withDesi(fit))).toContain('prior-in-fit');
+    for (const H0 of [priors.gaussians.H0, null])
+      await expect(withDesi(fit, 'lcdm', { priors: { gaussians: { H0 } } })).rejects.toThrow(
+        /holds its chain’s prior on H0/,
+      );
+  });
+
+  test('says when its overlap cannot be checked, and when it meets one of another model', async () => {
+    const fit = await planckFit();
+    expect(codesOf(await withDesi(fit))).not.toContain('overlap-unknown');
+    expect(codesOf(await withDesi(await asFirstVersion(fit)))).toContain('overlap-unknown');
+    const other = await fitted(await sampled([await desi()], { model: 'lcdm+neff', effectiveSize: 300 }), ['omch2']);
+    expect(codesOf(await ask('bestFit', { data: [fit, other], model: 'none' }))).toContain('models-differ');
   });
 
   test('is refused beside its own data, a later result of them, or another fit of its chain', async () => {
@@ -83,11 +111,17 @@ describe.skipIf(!DATA)('a fit', () => {
     await expect(withDesi(part)).rejects.toThrow(/model is unknown, and it lacks tau, logA, ns/);
     expect((await withDesi({ ...part, model: 'lcdm' })).provenance.data[0].from.model).toEqual({
       id: 'lcdm',
+      free: ['ombh2', 'omch2'],
       stated: true,
     });
     const derives = async (run) =>
       Boolean(named((await ask('draw', { run, rows: 10, derived: true })).table.parameters, 'sigma8'));
     expect([await derives(whole), await derives({ ...whole, model: 'lcdm' })]).toEqual([false, true]);
+  });
+
+  test('from 0.1.0 cannot be stated to be of a model that lacks one of its parameters', async () => {
+    const old = await asFirstVersion(await planckFit([...SIX, 'nnu'], { model: 'lcdm+neff' }));
+    await expect(ask('draw', { run: { ...old, model: 'lcdm' }, rows: 10 })).rejects.toThrow(/varied nnu/);
   });
 
   test('derives σ8 under its chain’s model, and not if that had a free neutrino mass', async () => {
@@ -121,7 +155,11 @@ describe.skipIf(!DATA)('the record', () => {
       'des_y1.shear',
     ],
     ['planck_omegak_cosmosis_polychord', { id: undefined, free: expect.arrayContaining(['omegak']) }, 'planck'],
-    ['planck15_montepython', { id: undefined, free: expect.arrayContaining(['x2', 'ns']) }, 'Planck_highl'],
+    [
+      'planck15_montepython',
+      { id: undefined, free: expect.arrayContaining(['x2', 'ns']), held: expect.not.objectContaining({ H0: 0 }) },
+      'Planck_highl',
+    ],
   ])('of %s is read from its files', async (set, model, likelihood) =>
     expect((await ask('describe', { run: await real(`chains/${set}`) })).provenance).toMatchObject({
       model,
@@ -170,6 +208,25 @@ describe.skipIf(!DATA)('the record', () => {
       ]).stderr,
     ).toMatch(/would count twice/);
   });
+});
+
+test.each([
+  ['camb: {extra_args: {num_massive_neutrinos: 1}}', '', 'lcdm', {}],
+  ['camb: {extra_args: {nnu: 4}}', '', undefined, { nnu: 4 }],
+  ['camb: {extra_args: {w: -0.8}}', '', undefined, { w: -0.8 }],
+  ['camb: {}', 'nrun: 0.05', undefined, { nrun: 0.05 }],
+  ['classy: {extra_args: {N_ncdm: 1, N_ur: 2.0328}}', 'm_ncdm: 0.06', 'lcdm', { nnu: 3.046, mnu: 0.06 }],
+  ['classy: {extra_args: {N_ncdm: 1, N_ur: 3}}', 'm_ncdm: 0.06', undefined, { nnu: 4.0132, mnu: 0.06 }],
+  ['camb: {extra_args: {pivot_scalar: 0.002}}', '', undefined, { pivot_scalar: 0.002 }],
+  ['camb: {}', 'YHe: 0.3', undefined, { YHe: 0.3 }],
+  ['camb: {}', 'omnuh2: 0.003', undefined, { mnu: 0.279 }],
+  ['classy: {}', '', undefined, { mnu: 0 }],
+])('a Cobaya run with “%s” and “%s” is of the model %s', async (theory, fixed, id, held) => {
+  const run = await made({
+    'run.1.txt': `# weight minuslogpost H0 ns\n${lines((a, b) => [1, 1, 60 + a, b])}`,
+    'run.updated.yaml': `theory: {${theory}}\nparams: {H0: {prior: [0, 99]}, ns: {prior: [0, 99]}, ${fixed}}\n`,
+  });
+  expect((await ask('describe', { run })).provenance.model).toEqual({ id, held, free: ['H0', 'ns'] });
 });
 
 test('a table does not say what was fixed, so its model is not guessed', async () => {
@@ -222,6 +279,14 @@ describe.skipIf(!DATA)('on real data', () => {
     expect(sample(dataPath('desi_bao_dr2'), `${folder}/desi_gaussian_bao_QSO_GCcomb_mean.txt`).stderr).toMatch(
       /would count twice/,
     );
+  });
+
+  test('a parameter is not shared without the others of its joint prior', async () => {
+    const spt = { ...(await real('spt3g_2018')), variant: 'lite' };
+    const data = ['ell<1000 only', 'ell>1100 only'].map((cut) => ({ ...spt, cuts: [cut] }));
+    await expect(ask('bestFit', { data, shared: ['Tcal'] })).rejects.toThrow(/joint prior with Ecal/);
+    const { priors } = await ask('bestFit', { data, shared: ['Tcal', 'Ecal'] });
+    expect(priors.filter(({ names }) => names.join().includes('Tcal'))).toHaveLength(1);
   });
 
   test('cuts and variants are each set’s own', () => {

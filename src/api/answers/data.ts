@@ -13,7 +13,7 @@ import { tensionsAmong } from '../../core/normal/saved-fit';
 import type { Answers, Context } from '../context';
 import type { DATA_REQUESTS, Parsed } from '../requests';
 import { dataOpener, describeData } from './open-data';
-import { openFit } from './open-fit';
+import { openFitAsData } from './open-fit';
 
 const FRAME_MS = 250;
 
@@ -65,7 +65,7 @@ export function dataAnswers(context: Context) {
     },
 
     async tensions({ data }, { checkpoint }) {
-      const fits = data.filter(({ source }) => source.kind === 'fit').map((input) => openFit(context, input));
+      const fits = data.filter(({ source }) => source.kind === 'fit').map((input) => openFitAsData(context, input));
       return tensionsAmong(await Promise.all(fits), checkpoint);
     },
 

@@ -65,6 +65,8 @@ export function fitAnswers(context: Context, preparedOf: (run: RunInput, checkpo
     fitPair: async (request, { checkpoint }) => (await fitted(request, checkpoint)).comparison.pair(...request.pair),
 
     async draw({ run, rows, derived }, { checkpoint }) {
+      if (Object.keys(run.settings).length)
+        throw new InputError('Draws take no settings. Keep them as a chain, and give the settings to that.');
       const saved = await openFit(context, run);
       if (rows * (saved.fit.mean.length + 2) > LIMITS.chainValues)
         throw new InputError(`That is more than ${LIMITS.chainValues / 1e6} million values, the limit for a chain`);

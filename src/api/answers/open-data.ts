@@ -10,7 +10,7 @@ import type { Notice } from '../../core/notices/notice';
 import type { DataRecord } from '../../core/provenance/provenance';
 import type { Context } from '../context';
 import type { DataInput } from '../inputs';
-import { openFit } from './open-fit';
+import { openFitAsData } from './open-fit';
 
 export interface DataInfo extends Pick<DataSet, 'points' | 'noun'> {
   record: DataRecord;
@@ -54,7 +54,7 @@ export function dataOpener(context: Context) {
       if (source.kind === 'fit' ? variant : model)
         throw new InputError(`${source.name}: only data have variants, and only a fit has a model of its own`);
       return source.kind === 'fit'
-        ? fitSet(await openFit(context, { drop, source, model }))
+        ? fitSet(await openFitAsData(context, { drop, source, model }))
         : readData(context.files(drop), source, variant, checkpoint);
     });
 

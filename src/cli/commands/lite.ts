@@ -11,7 +11,7 @@ import {
 } from '../../api/figures';
 import { LITE_DESCRIPTION } from '../../api/files';
 import { Calibration } from '../../api/inputs';
-import { warningsIn } from '../../api/notices';
+import { InputError, warningsIn } from '../../api/notices';
 import { CalibrationCentre, toRows } from '../../api/parameters';
 import { LITE_FIGURES, liteAt } from '../destinations';
 import { figureAt, figureOutput } from '../figures';
@@ -37,6 +37,7 @@ export interface LiteOptions extends WriteOptions {
 
 export async function lite(path: string, options: LiteOptions): Promise<void> {
   const { select: cuts, without: foregroundsOff, prior, fromFull, seed, out } = options;
+  if (seed !== undefined && !options.mocks) throw new InputError('--seed applies only to --mocks');
   const calibration = Calibration.parse(options.calibration);
   const { drop, sources } = await sourcesAt(path, ['data'], 'multi-frequency data set');
   const source = theOne(path, sources);

@@ -1,3 +1,4 @@
+import { RECIPE } from '../../api/content';
 import {
   chi2Table,
   constraintsTable,
@@ -6,7 +7,7 @@ import {
   describeVerdict,
   TABLE_FORMATS,
 } from '../../api/figures';
-import { distinct } from '../../api/notices';
+import { distinct, InputError } from '../../api/notices';
 import { CHAINS, SamplerSettings, sum } from '../../api/parameters';
 import { type DataOptions, openData } from '../data';
 import { chainAt } from '../destinations';
@@ -43,6 +44,7 @@ export async function sample(paths: string[], options: SampleOptions): Promise<v
     steps,
     out,
   } = options;
+  if (!recipe && model !== RECIPE.model) throw new InputError(`--no-recipe applies only to the model ${RECIPE.model}`);
   const write = await reserve([chainAt(out, CHAINS)], options);
   const data = await openData(paths, options);
   const priors = {

@@ -33,7 +33,7 @@ export async function stats(path: string, options: StatsOptions): Promise<void> 
   const constraints = indices?.map((index) => all[index]) ?? all;
   const convergence = await ask({ kind: 'convergence', run });
   const tests = options.tests ? await ask({ kind: 'diagnostics', run }) : undefined;
-  if (root !== undefined) await write(outputsOf(await ask({ kind: 'chainFiles', run, root })));
+  const files = root === undefined ? undefined : await write(outputsOf(await ask({ kind: 'chainFiles', run, root })));
 
   const origin = options.provenance ? provenanceText(info.provenance) : [];
   const format = TABLE_FORMATS[options.table];
@@ -50,6 +50,7 @@ export async function stats(path: string, options: StatsOptions): Promise<void> 
       ...constraintsJson(constraints),
       correlation: await ask({ kind: 'correlation', run, names: names.slice(0, MAX_CORRELATED) }),
       tests,
+      files,
       provenance: info.provenance,
       notices: info.notices,
     });

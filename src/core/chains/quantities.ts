@@ -116,6 +116,19 @@ export const keyOf = ({ name, quantity }: Pick<Parameter, 'name' | 'quantity'>) 
 const EXTENSIONS =
   'mnu nnu Alens w wa omegak nrun nrunrun r nt meffsterile alpha1 Aphiphi alpha_s N_ur m_ncdm omnuh2'.split(' ');
 
+/** What our ΛCDM has for things that none of its extensions varies. */
+export const UNMODELLED: Record<string, number> = {
+  nrun: 0,
+  nrunrun: 0,
+  r: 0,
+  meffsterile: 0,
+  alpha1: 0,
+  Aphiphi: 1,
+  YHe: 0.2454,
+  TCMB: 2.7255,
+  pivot_scalar: 0.05,
+};
+
 export const isExtension = (key: string) => EXTENSIONS.includes(key);
 
 /** A quantity that ΛCDM may be sampled in. Helium follows from the baryons. */

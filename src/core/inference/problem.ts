@@ -74,6 +74,11 @@ function parameterSpace(
   const fixedDerived = derived.find(({ name }) => fixed.has(name));
   if (fixedDerived)
     throw new InputError(`${fixedDerived.name} is derived, so it cannot be fixed; give its prior a width`);
+  for (const { name, lower, upper } of free) {
+    const value = fixed.get(name);
+    if (value?.kind === 'number' && !(value.value >= lower && value.value <= upper))
+      throw new InputError(`${name} cannot be fixed at ${value.value}: the model’s range is ${lower} to ${upper}`);
+  }
   const priors = substitutePriors(stated, fixed);
   const hints = new Map(likelihoods.flatMap((likelihood) => [...(likelihood.hints ?? [])]));
   const nuisance = nuisanceParameters(dataNames, priors, hints, (name) => modelNames.includes(name) || fixed.has(name));

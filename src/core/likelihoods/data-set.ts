@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../job';
 import type { Notice } from '../notices/notice';
 import type { DataRecord } from '../provenance/provenance';
-import type { Theory } from '../theory/theory';
+import type { Theory, Values } from '../theory/theory';
 import type { BandPowers } from './bandpowers/band-powers';
 import type { Experiment } from './bandpowers/experiment';
 import type { Likelihood } from './likelihood';
@@ -11,7 +11,7 @@ export interface Conditions {
   /** None if fits are combined in their own parameters. */
   theory?: Pick<Theory, 'model' | 'reach'>;
   /** The model's parameters that the user has fixed. */
-  fixed: string[];
+  fixed: Values;
   checkpoint: Checkpoint;
 }
 

@@ -42,6 +42,8 @@ export interface Likelihood {
   shared?: string[];
   hints?: ReadonlyMap<string, NuisanceHint>;
   priors?: Prior[];
+  /** Quantities whose priors are inside it, and cannot be taken out. */
+  constrains?: string[];
   notices?: Notice[];
   needs: Need[];
   term(prediction: Prediction): LikelihoodTerm;

@@ -1,6 +1,6 @@
 // Two experiments that both have a Tcal have two calibrations.
 import { InputError } from '../errors';
-import { substitute, variable } from '../formula/expression';
+import { namesIn, substitute, variable } from '../formula/expression';
 import { type Notice, notice } from '../notices/notice';
 import { substituteTerms } from './bandpowers/terms';
 import type { Likelihood, LikelihoodTerm } from './likelihood';
@@ -51,6 +51,15 @@ export function withOwnNames(
   if (stray !== undefined) throw new InputError(`“${stray}” cannot be shared: no two of these data sets have it`);
   const isShared = (name: string) =>
     common.includes(name) || shared.includes(name) || readersOf(name).every((reader) => reader.shared?.includes(name));
+  for (const name of shared) {
+    const priors = likelihoods.flatMap(({ priors = [] }) => priors).map(({ quantities }) => namesIn(...quantities));
+    const onIt = priors.filter((names) => names.includes(name));
+    const apart = onIt.flat().find((other) => readersOf(other).length > 1 && !isShared(other));
+    if (apart && onIt.length > 1)
+      throw new InputError(
+        `${name} has a joint prior with ${apart}, so it cannot be shared alone. Share ${apart} too.`,
+      );
+  }
   const clashing = [...new Set(likelihoods.flatMap(({ parameters }) => parameters))].filter(
     (name) => readersOf(name).length > 1 && !isShared(name),
   );

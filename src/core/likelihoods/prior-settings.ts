@@ -55,6 +55,9 @@ export function withUserPriors(
   return Object.entries(gaussians ?? {}).reduce(
     (result, [text, gaussian]) => {
       const others = result.flatMap((prior) => without(prior, text));
+      const apart = known.filter((name) => name.startsWith(`${text}_`));
+      if (!known.includes(text) && apart.length)
+        throw new InputError(`There is no parameter “${text}”. There are ${apart.join(', ')}.`);
       const quantity = known.includes(text) ? variable(text) : parse(text, known);
       if (!gaussian) return others;
       if (gaussian.sd === 0 && quantity.kind !== 'name')

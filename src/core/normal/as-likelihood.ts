@@ -110,6 +110,7 @@ async function fitLikelihood(saved: SavedFit, { theory, fixed, checkpoint }: Con
     shared: model ? [] : parameters.filter((parameter) => !ofItsData.includes(parameter)),
     hints: new Map(hints),
     priors: held.map(({ handedOn }) => handedOn),
+    constrains: provenance.constrained?.filter((key) => !matches.some(({ original }) => keyOf(original) === key)),
     notices,
     needs: cosmological.map((match) => ({ kind: 'quantity', name: match.name })),
     term,

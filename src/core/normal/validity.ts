@@ -1,17 +1,19 @@
 // A fit holds only under the model that its chain was run in.
 import type { Parameter } from '../chains/chain';
-import { isExtension, isStandard, keyOf } from '../chains/quantities';
+import { isExtension, isStandard, keyOf, UNMODELLED } from '../chains/quantities';
 import { InputError } from '../errors';
 import { type Notice, notice } from '../notices/notice';
 import type { ModelRecord } from '../provenance/provenance';
-import type { Model } from '../theory/model';
+import type { FreeParameter, Model } from '../theory/model';
+import type { Values } from '../theory/theory';
 import type { SavedFit } from './saved-fit';
 
-/** N_eff = 3.046 is the same model as 3.044. */
-const SAME_VALUE = 0.005;
+/** N_eff = 3.046 is the same model as 3.044, and Σm_ν = 0.059 eV as 0.06. */
+const isSame = (key: string, a: number, b: number) =>
+  Math.abs(a - b) <= (['nnu', 'mnu', 'YHe', 'TCMB'].includes(key) ? 0.005 : 1e-4 * Math.abs(a));
 
 /** The model's free parameters that these lack. H0 stands in for θ*. */
-export function lackedBy(parameters: readonly Parameter[], { free }: Model): Parameter[] {
+export function lackedBy(parameters: readonly Parameter[], { free }: Model): FreeParameter[] {
   const keys = parameters.map(keyOf);
   return free.filter(
     (wanted) => !keys.includes(keyOf(wanted)) && !(wanted.name === 'thetastar' && keys.includes('H0')),
@@ -24,12 +26,14 @@ export function freeBeyond({ free = [], stated }: ModelRecord, model: Model): st
   return free.filter((key) => !inModel.includes(key) && (isExtension(key) || !(stated || isStandard(key))));
 }
 
-/** A quantity that the run and the model hold at different values. */
-export const heldApart = ({ held = {}, stated }: ModelRecord, model: Model) =>
-  stated ? undefined : Object.keys(model.held).find((key) => Math.abs(held[key] - model.held[key]) > SAME_VALUE);
+/** A quantity that a run holds at another value than these. */
+export function heldApart({ held = {}, stated }: ModelRecord, values: Values): string | undefined {
+  const wanted = { ...UNMODELLED, ...values };
+  return stated ? undefined : Object.keys(held).find((key) => key in wanted && !isSame(key, wanted[key], held[key]));
+}
 
-/** Refuses a fit where it does not hold, and otherwise says what is being assumed. `fixed` are held by the user. */
-export function assertHolds({ name, fit, provenance }: SavedFit, model: Model, fixed: readonly string[]): Notice[] {
+/** Refuses a fit where it does not hold, and otherwise says what is being assumed. `fixed` are the user's values. */
+export function assertHolds({ name, fit, provenance }: SavedFit, model: Model, fixed: Values): Notice[] {
   const { model: made, steps } = provenance;
   const refuse = (cause: string, remedy: string) =>
     new InputError(`${name} cannot be used in ${model.id}: ${cause}. ${remedy}.`);
@@ -43,21 +47,30 @@ export function assertHolds({ name, fit, provenance }: SavedFit, model: Model, f
         ? again
         : 'If that is only another form of the model’s parameters, state the fit’s model',
     );
-  const apart = heldApart(made, model);
-  if (apart)
-    throw refuse(`its chain held ${apart} at ${made.held?.[apart]}, and this model has ${model.held[apart]}`, again);
+  const apart = heldApart(made, model.held);
+  if (apart) {
+    const value = model.held[apart] ?? UNMODELLED[apart];
+    throw refuse(`its chain held ${apart} at ${made.held?.[apart]}, and this model has ${value}`, again);
+  }
 
-  const lacked = lackedBy(fit.map.parameters, model).filter((parameter) => !fixed.includes(parameter.name));
-  const namesOf = (parameters: readonly Parameter[]) => parameters.map((parameter) => parameter.name);
-  const wasHeld = (parameter: Parameter) => made.held?.[keyOf(parameter)] !== undefined;
   // Another sampler's files also fix what their data cannot see, such as τ for cosmic shear.
   const isOurs = steps.some(({ step }) => step === 'sample');
-  const frozen = lacked.filter((parameter) =>
-    model.extended.includes(parameter.name)
-      ? made.id && !made.free?.includes(keyOf(parameter))
-      : isOurs && wasHeld(parameter),
-  );
-  if (frozen.length) throw refuse(`it was made with ${namesOf(frozen).join(', ')} held fixed`, again);
+  function heldAt(parameter: FreeParameter): number | undefined {
+    const key = keyOf(parameter);
+    if (!model.extended.includes(parameter.name)) return isOurs ? made.held?.[key] : undefined;
+    return made.held?.[key] ?? (made.id && !made.free?.includes(key) ? parameter.start : undefined);
+  }
+  const lacked: Parameter[] = [];
+  for (const parameter of lackedBy(fit.map.parameters, model)) {
+    const [value, wanted] = [heldAt(parameter), fixed[parameter.name]];
+    if (value === undefined) lacked.push(parameter);
+    else if (wanted === undefined || !isSame(keyOf(parameter), value, wanted))
+      throw refuse(
+        `it was made with ${parameter.name} held fixed at ${value}`,
+        `Fix it there too (--prior ${parameter.name}=${value},0), or fit a chain that ${wanted === undefined ? 'varies it' : `has ${wanted}`}`,
+      );
+  }
+  const namesOf = (parameters: readonly Parameter[]) => parameters.map((parameter) => parameter.name);
   if (!made.id) {
     if (lacked.length === 0) return [notice('model-assumed', { name, model: model.id })];
     throw refuse(

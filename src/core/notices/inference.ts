@@ -48,12 +48,28 @@ export const INFERENCE_NOTICES = {
     ({ name, model }: { name: string; model: string }) =>
       `${name} does not record its model. It is assumed to have been made in ${model}, whose free parameters it has.`,
   ),
+  'overlap-unknown': warning(
+    ({ name }: { name: string }) =>
+      `It is not known what was observed for ${name}. It is taken to share no data with the rest; if it does, they count twice.`,
+  ),
+  'models-differ': warning(
+    ({ names }: { names: string[] }) =>
+      `The models differ between ${names.join(' and ')}, so together they are of neither.`,
+  ),
+  'prior-in-fit': info(
+    ({ names, quantity }: { names: string[]; quantity: string }) =>
+      `${names[0]} holds its chain’s prior on ${quantity}.`,
+  ),
+  'prior-in-fits': warning(
+    ({ names, quantity }: { names: string[]; quantity: string }) =>
+      `${names.join(' and ')} each hold a prior on ${quantity}, so it counts more than once. Fit them with ${quantity} among the parameters.`,
+  ),
   'not-in-fit': info(
     ({ name, parameters }: { name: string; parameters: string[] }) =>
       `${name} says nothing of ${parameters.join(', ')}. That holds only if the other data do not depend on ${parameters.length > 1 ? 'them' : 'it'}.`,
   ),
   'nothing-derived': info(
     ({ name, lacked }: { name: string; lacked: string[] }) =>
-      `No cosmological parameter is derived from ${name}: ${lacked.length ? `it lacks ${lacked.join(', ')}` : 'it was not made in one of our models, as far as it records'}.`,
+      `No cosmological parameter is derived from ${name}: ${lacked.length ? `it lacks ${lacked.join(', ').replace('thetastar', 'H0 or thetastar')}` : 'it was not made in one of our models, as far as it records'}.`,
   ),
 };

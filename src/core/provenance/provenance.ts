@@ -48,6 +48,8 @@ export interface Provenance {
   model: ModelRecord;
   data?: DataRecord[];
   priors?: string[];
+  /** The cosmological quantities and formulas that have a Gaussian prior in it. */
+  constrained?: string[];
   /** A fingerprint of the rows, by which two fits of one chain are known. */
   samples?: string;
   steps: Step[];
@@ -69,6 +71,7 @@ export const Provenance: z.ZodType<Provenance> = z.object({
   model: ModelRecord,
   data: z.array(DataRecord).optional(),
   priors: z.array(z.string()).optional(),
+  constrained: z.array(z.string()).optional(),
   samples: z.string().optional(),
   steps: z.array(Step),
   notices: z.array(StoredNotice),

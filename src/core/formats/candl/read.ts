@@ -259,12 +259,14 @@ export async function readCandl(
   if (marked(/SIMULATED/i)) notices.push(notice('simulated', { name: description.name }));
   const priors = await Promise.all((description.priors ?? []).map((prior) => readPrior(path, set, prior)));
   const record = splitLines(await readText(file)).find((line) => line.startsWith(PROVENANCE_MARK));
+  const provenance = record === undefined ? undefined : parseProvenance(path, record.slice(PROVENANCE_MARK.length));
+  notices.push(...(provenance?.notices ?? []).filter(({ code }) => !notices.some((said) => said.code === code)));
   const whole: BandPowers = {
     kind: 'bandpowers',
     name: description.name,
     // What is in brackets tells one analysis of the survey from another.
     survey: description.name.replace(/\s*\(.*/, ''),
-    provenance: record === undefined ? undefined : parseProvenance(path, record.slice(PROVENANCE_MARK.length)),
+    provenance,
     blocks,
     steps,
     noise,

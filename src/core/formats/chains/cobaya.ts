@@ -9,7 +9,7 @@ import { parseNumber } from '../text/decimal';
 import { field, readYaml } from '../text/settings';
 import { looksNested } from './getdist';
 import type { RunOrigin } from './origin';
-import { heldAmong } from './origin';
+import { heldAmong, heldInClass } from './origin';
 import { cool, numberChains, readSamplerOutput } from './rows';
 import type { ChainReader } from './source';
 
@@ -104,14 +104,24 @@ function originOf(settings: unknown, names: readonly string[]): RunOrigin {
   const codes = keysOf('theory');
   const inputs = codes.flatMap((code) => field(settings, 'theory', code, 'input_params') ?? []);
   const entryOf = (name: string) => field(settings, 'params', name);
-  const values = keysOf('params').map(
-    (name) => [name, numberIn(field(entryOf(name), 'value') ?? entryOf(name))] as const,
-  );
+  const valuesIn = (...path: string[]) =>
+    keysOf(...path).map((name) => {
+      const entry = field(settings, ...path, name);
+      return [name, numberIn(field(entry, 'value') ?? entry)] as const;
+    });
+  const values = [...codes.flatMap((code) => valuesIn('theory', code, 'extra_args')), ...valuesIn('params')];
   return {
     likelihoods,
-    cosmological: names.filter((name) => inputs.includes(name) || field(entryOf(name), 'drop')),
+    // Without the list of what the theory takes, any sampled parameter may be its.
+    cosmological: names.filter(
+      (name) => (inputs.length === 0 && codes.length > 0) || inputs.includes(name) || field(entryOf(name), 'drop'),
+    ),
     // Another code's defaults are not known to be ΛCDM's.
-    held: codes.some((code) => /^(camb|classy)$/.test(code)) ? heldAmong(values, 'camb', 'class') : undefined,
+    held: codes.includes('classy')
+      ? heldInClass(values)
+      : codes.includes('camb')
+        ? heldAmong(values, 'camb', 'class')
+        : undefined,
   };
 }
 

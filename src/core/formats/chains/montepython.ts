@@ -10,7 +10,7 @@ import type { Columns } from '../text/columns';
 import { parseNumber } from '../text/decimal';
 import { readParamnames, splitLeadingColumns } from './getdist';
 import type { RunOrigin } from './origin';
-import { heldAmong } from './origin';
+import { heldInClass } from './origin';
 import { numberChains, readSamplerOutput, regroup, scaleInPlace } from './rows';
 import type { ChainReader } from './source';
 
@@ -46,14 +46,14 @@ async function originIn(logParam: SourceFile, entries: readonly Entry[]): Promis
   const text = await readText(logParam);
   const given = text.matchAll(/^data\.cosmo_arguments\[\s*['"](.+?)['"]\s*\]\s*=\s*(\S+)/gm);
   const frozen = text.matchAll(
-    /^data\.parameters\[\s*['"](.+?)['"]\s*\]\s*=\s*\[([^,]*),[^,]*,[^,]*,\s*0\.?0*\s*,([^,]*),/gm,
+    /^data\.parameters\[\s*['"](.+?)['"]\s*\]\s*=\s*\[([^,]*),[^,]*,[^,]*,\s*0\.?0*\s*,([^,]*),\s*['"]cosmo/gm,
   );
   const values = [...given, ...frozen].map(
     ([, name, value, scale = '1']) => [name, Number(value) * Number(scale)] as const,
   );
   return {
     cosmological: entries.filter(({ role }) => role === 'cosmo').map(({ name }) => name),
-    held: heldAmong(values, 'class'),
+    held: heldInClass(values),
     likelihoods: /^data\.experiments\s*=\s*\[(.*)\]/m.exec(text)?.[1].match(/[^'",\s]+/g) ?? undefined,
   };
 }

@@ -2,6 +2,7 @@ import type { ChainTable } from '../../chains/chain';
 import { chanceOf } from '../../chains/gelman-rubin';
 import { noBurnIn, type Run } from '../../chains/run';
 import { isBounded } from '../../formula/cut';
+import { namesIn } from '../../formula/expression';
 import { Program } from '../../formula/program';
 import type { Checkpoint } from '../../job';
 import { expansionAt } from '../../likelihoods/bandpowers/expansion';
@@ -232,7 +233,11 @@ export class Sampling {
     if (this.approximate && this.corrected.length < this.rounds.length) {
       notices.push(notice('uncorrected'));
     }
-    const bounds = problem.outputs.flatMap(({ parameter: { name: bounded, lower, upper } }) =>
+    const parameters = problem.outputs.map(({ parameter }) => parameter);
+    const combinations = problem.range.filter(
+      (input) => namesIn(input.expression).length > 1 && !parameters.some((parameter) => parameter.name === input.name),
+    );
+    const bounds = [...parameters, ...combinations].flatMap(({ name: bounded, lower, upper }) =>
       isBounded({ lower, upper }) ? `${lower} < ${bounded} < ${upper}`.replace(/^-Infinity < | < Infinity$/, '') : [],
     );
     const priors = [...(this.provenance.priors ?? []), ...bounds];
