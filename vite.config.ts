@@ -40,7 +40,14 @@ const APP: ViteUserConfig = {
     VitePWA({
       manifest: false,
       injectRegister: false,
-      workbox: { globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 8e6, clientsClaim: true },
+      // With a fallback, the service worker would answer for every page under the app's path.
+      workbox: {
+        globPatterns: ['**/*'],
+        maximumFileSizeToCacheInBytes: 8e6,
+        clientsClaim: true,
+        navigateFallback: null,
+        ignoreURLParametersMatching: [/./],
+      },
     }),
   ],
   worker: { format: 'es' },
@@ -56,6 +63,8 @@ const NODE: ViteUserConfig = {
   build: {
     outDir: 'dist/cli',
     target: 'node20',
+    // A command starts sooner with less text to parse.
+    minify: true,
     rolldownOptions: {
       input: { main: 'src/cli/main.ts', worker: 'src/cli/worker.ts', library: 'src/cli/library.ts' },
       output: { chunkFileNames: '[name]-[hash].js' },

@@ -1,3 +1,5 @@
+/// <reference types="vite-plugin-pwa/vanillajs" />
+
 declare module 'pdfkit/standard-fonts/TimesRoman' {
   const font: unknown;
   export default font;

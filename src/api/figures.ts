@@ -19,6 +19,7 @@ export {
   bandTable,
   chi2Table,
   correlationTable,
+  describeTension,
   diagnosticsTable,
   eigenmodeTable,
   mockTable,
@@ -37,9 +38,9 @@ export {
   type TableFormat,
   type TextTable,
   textOf,
+  withNotes,
 } from '../core/figures/tables';
 export { colourIn, PALETTE_NAMES, THEMES, type ThemeName } from '../core/figures/theme';
 export { loadTypesetter, type Typeset } from '../core/figures/typeset';
 export { gibbsFigure, mockFigure } from '../core/figures/validation-plots';
 export { describeStatus, type SamplingStatus } from '../core/inference/samplers/trace';
-export { describeTension } from '../core/normal/tension';

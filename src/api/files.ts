@@ -1,6 +1,6 @@
 // Files, for the shells that find, serve and write them.
 export { isArchive, unpack } from '../core/formats/archives';
-export { isLiteFile, LITE_DESCRIPTION, LITE_MARK } from '../core/formats/candl/write';
+export { isLiteFile, LITE_DESCRIPTION, LITE_MARK } from '../core/formats/candl/lite-files';
 export { CERTAINTY } from '../core/formats/chains/claim';
 export { isPartOf, recogniseChains } from '../core/formats/chains/recognise';
 export {

@@ -51,6 +51,16 @@ export const FitChoice = z.strictObject({
 });
 export type FitChoice = z.output<typeof FitChoice>;
 
+const AxisChoice = Bounds.extend({
+  label: text.optional(),
+  log: z.boolean().optional(),
+  marker: z.number().nullish(),
+  /** As a multiple of the quantity's usual one. */
+  unit: z.number().positive().optional(),
+  /** In a workspace, the items that were drawn when these were set. */
+  runs: texts.optional(),
+});
+
 export const FigureChoice = z.strictObject({
   keys: texts.optional(),
   layout: z.enum(['triangle', 'pair', 'grid']).default('triangle'),
@@ -58,9 +68,7 @@ export const FigureChoice = z.strictObject({
   /** The probabilities that contours enclose. */
   levels: z.array(z.number().gt(0).lt(1)).min(1).max(4).default([0.68, 0.95]),
   colourBy: text.optional(),
-  axes: z
-    .record(text, Bounds.extend({ label: text.optional(), log: z.boolean().optional(), marker: z.number().nullish() }))
-    .default({}),
+  axes: z.record(text, AxisChoice).default({}),
 });
 export type FigureChoice = z.output<typeof FigureChoice>;
 

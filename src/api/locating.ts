@@ -81,6 +81,23 @@ function isUnrivalled(placement: Placement, all: readonly Placement[]): boolean 
   return rivals.every(({ agreeing }) => agreeing < placement.agreeing);
 }
 
+/** An earlier drop whose files are among some new ones, at the same paths but for the folders above. */
+export type Reappearance = Pick<Placement, 'drop' | 'before' | 'now'>;
+
+export async function reappearances(workspace: Workspace, given: readonly SourceFile[]): Promise<Reappearance[]> {
+  const files = new Map(given.map((file) => [file.path, file]));
+  const found: Reappearance[] = [];
+  for (const [drop, { files: recorded, result }] of Object.entries(workspace.drops)) {
+    if (!recorded || result) continue;
+    const fitting: Placement[] = [];
+    for (const placement of placementsOf(workspace, drop, files))
+      if (!(placement.before && placement.now) && (await holdsSame(placement, recorded, files)))
+        fitting.push(placement);
+    if (fitting.length === 1) found.push(fitting[0]);
+  }
+  return found;
+}
+
 /** For each of these drops that is among the files: its own, under the paths that its items know. */
 export async function locateDrops(
   workspace: Workspace,

@@ -10,8 +10,10 @@ export { FormulaError, FUNCTIONS, parse, quoteName } from '../core/formula/parse
 export { toTex } from '../core/formula/print';
 export type { BestFitReport } from '../core/inference/best-fit-report';
 export type { LiveFrame } from '../core/inference/samplers/live-frame';
+export type { SamplerRecord } from '../core/inference/samplers/record';
 export { CHAINS, SamplerSettings } from '../core/inference/samplers/settings';
 export type { PriorSettings } from '../core/likelihoods/prior-settings';
+export { typedParameters } from '../core/lite/customise';
 export type { LiteReport } from '../core/lite/reports';
 export { CalibrationCentre } from '../core/lite/settings';
 export type { FitReport } from '../core/normal/comparison';

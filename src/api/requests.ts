@@ -1,6 +1,7 @@
 // Every question that a session answers. The page, the command line and scripts all ask these.
 import { EXAMPLE_IDS } from '../content/examples/ids';
 import { InputError } from '../core/errors';
+import type { SamplerRecord } from '../core/inference/samplers/record';
 import { validate } from '../core/validate';
 import { z } from '../core/zod';
 import {
@@ -20,6 +21,8 @@ const texts = z.array(text);
 const count = z.number().int().positive();
 const values = z.record(text, z.number()).default({});
 const colour = z.number().int().nonnegative();
+
+const record = z.custom<SamplerRecord>((given) => Array.isArray((given as SamplerRecord | null)?.rounds));
 
 const onRun = z.strictObject({ run: RunInput });
 const onFit = onRun.extend({ fit: FitChoice.default({}), name: text.optional() });
@@ -61,10 +64,10 @@ export const DATA_REQUESTS = {
   }),
   tensions: onData,
   bestFit: onPosterior,
-  /** Starts a run, or carries on with one that was stopped. `further` sets a finished one a new goal. */
-  sample: onPosterior.extend({ name: text.default('run'), further: z.boolean().default(false) }),
-  /** That run as far as it has got. */
-  sampled: onPosterior.extend({ name: text.default('run') }),
+  /** Starts a run or, with the `record` of an earlier one or of one of its frames, carries that on. */
+  sample: onPosterior.extend({ name: text.default('run'), record: record.optional() }),
+  /** The chain of a record, and its picture. */
+  sampled: onPosterior.extend({ name: text.default('run'), record }),
 };
 
 export const LITE_REQUESTS = {
@@ -115,7 +118,7 @@ export function parseRequest<K extends Kind>({ kind, ...rest }: Request<K>): Par
 
 /** The drops that a request, or any part of one, reads. */
 export function dropsIn(value: unknown): string[] {
-  if (!value || typeof value !== 'object') return [];
+  if (!value || typeof value !== 'object' || ArrayBuffer.isView(value)) return [];
   return Object.entries(value).flatMap(([key, inner]) =>
     key === 'drop' && typeof inner === 'string' ? inner : dropsIn(inner),
   );

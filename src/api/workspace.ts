@@ -57,12 +57,18 @@ export type Item = z.output<typeof Item>;
 const Fingerprint = z.object({ path: text, bytes: z.number().int().nonnegative(), digest: text });
 export type Fingerprint = z.output<typeof Fingerprint>;
 
-/** An example is made again when it is needed. A result is normalite's own, and is always saved. */
 const Drop = z.object({
+  /** It is made again when it is needed. */
   example: z.enum(EXAMPLE_IDS).optional(),
+  /** It is normalite's own, and is always saved. */
   result: z.boolean().optional(),
+  /** The request, download or served path that gave it. Asking for that again adds nothing new. */
+  madeFrom: text.optional(),
+  /** Of served files. */
+  edition: text.optional(),
   files: z.array(Fingerprint).optional(),
 });
+export type Drop = z.output<typeof Drop>;
 
 export const SCREENS = ['start', 'explore', 'fit', 'sample', 'lite', 'learn'] as const;
 export type Screen = (typeof SCREENS)[number];
@@ -85,7 +91,10 @@ const MIGRATIONS = [(document: unknown, path: string) => ({ ...validate(FirstVer
 const Workspace = z.object({
   format: z.literal('normalite-workspace').default('normalite-workspace'),
   version: z.number().default(MIGRATIONS.length + 1),
+  name: text.optional(),
   screen: z.enum(SCREENS).default('start'),
+  /** By screen. */
+  tabs: z.record(text, text.optional()).default({}),
   selected: text.optional(),
   drops: z.record(text, Drop).default({}),
   items: z.array(Item).default([]),
@@ -138,6 +147,29 @@ export const posteriorOf = ({ sample, items }: Workspace) => ({
 export const shownIn = ({ items }: Workspace) =>
   items.filter((item) => isRun(item) && item.visible && !awaitsAnswer(item));
 
+export type Posterior = ReturnType<typeof posteriorOf>;
+
+/** The same for every request that one chain answers: a goal only says how long the chain is to be. */
+export function chainKeyOf({ data, model, recipe, priors, shared, sampler, seed }: Posterior): string {
+  const settings = [Object.entries(priors.gaussians ?? {}), boundsIn(priors)].map((entries) =>
+    entries.map((entry) => JSON.stringify(entry)).sort(),
+  );
+  return JSON.stringify([data, model, recipe, settings, shared, sampler, seed]);
+}
+
+/** The bounds that say something. */
+export const boundsIn = ({ bounds = {} }: Posterior['priors']) =>
+  Object.entries(bounds)
+    .map(([name, { lower, upper }]) => [name, lower ?? undefined, upper ?? undefined] as const)
+    .filter(([, lower, upper]) => (lower ?? upper) !== undefined);
+
+/** An axis's settings hold while one of the runs that they were made for is drawn. */
+export function axesInForce(workspace: Workspace): Workspace['figure']['axes'] {
+  const shown = shownIn(workspace).map(({ id }) => id);
+  const entries = Object.entries(workspace.figure.axes);
+  return Object.fromEntries(entries.filter(([, { runs }]) => runs?.some((id) => shown.includes(id)) ?? true));
+}
+
 export const exploreRequest = (workspace: Workspace): Request<'posteriors'> => ({
   kind: 'posteriors',
   layers: shownIn(workspace).map((item) => ({
@@ -147,5 +179,5 @@ export const exploreRequest = (workspace: Workspace): Request<'posteriors'> => (
     filled: item.filled,
     dash: item.dash,
   })),
-  figure: workspace.figure,
+  figure: { ...workspace.figure, axes: axesInForce(workspace) },
 });

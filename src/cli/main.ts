@@ -35,10 +35,10 @@ const program = new Command('normalite')
   .version(version)
   .enablePositionalOptions()
   .argument('[paths...]', 'chains, band powers, fits or a workspace')
-  .option('--port <n>', 'the port (default: any that is free)', whole(0, 65_535))
+  .option('--port <n>', 'the port (default: 7413, or the next that is free)', whole(0, 65_535))
   .option('--no-open', 'do not start a browser')
   .option('--json', 'print the address as JSON')
-  .action(async (paths, options) => (await import('./commands/serve')).serve(paths, { port: 0, ...options }));
+  .action(async (paths, options) => (await import('./commands/serve')).serve(paths, options));
 
 withChainOptions(program.command('stats').description('constraints and convergence of a chain').argument('<path>'))
   .option('--params <a,b>', 'only these parameters', names)

@@ -7,6 +7,21 @@ export interface DroppedFile {
   blob: Blob;
 }
 
+const changed = (path: string) =>
+  fileError(path, 'cannot be read: it has changed or moved since it was dropped. Drop it again.');
+
+/** A File only points at the disk, and cannot be read once that changes. Its copy can. */
+export async function copied(files: readonly DroppedFile[]): Promise<DroppedFile[]> {
+  const copies: DroppedFile[] = [];
+  for (const { path, blob } of files) {
+    if (blob instanceof File) {
+      const bytes = await new Response(blob.stream()).blob().catch(() => Promise.reject(changed(path)));
+      copies.push({ path, blob: new File([bytes], blob.name, { lastModified: blob.lastModified }) });
+    } else copies.push({ path, blob });
+  }
+  return copies;
+}
+
 export function blobFile({ path, blob }: DroppedFile): SourceFile {
   const read = (start: number, length: number) =>
     blob
@@ -23,8 +38,7 @@ export function blobFile({ path, blob }: DroppedFile): SourceFile {
       // The next chunk is read while this one is parsed.
       for (let start = 0, next = read(0, chunkBytes); start < blob.size; ) {
         const chunk = await next;
-        if (!chunk)
-          throw fileError(path, 'cannot be read: it has changed or moved since it was dropped. Drop it again.');
+        if (!chunk) throw changed(path);
         start += chunkBytes;
         if (start < blob.size) next = read(start, chunkBytes);
         yield chunk;

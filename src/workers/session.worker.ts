@@ -4,12 +4,12 @@ import { bundleFiles, readBundle, zipFiles } from '../api/bundle';
 import type { SourceFile } from '../api/files';
 import { FileSet, unpack } from '../api/files';
 import { recogniseFiles } from '../api/intake';
-import { fingerprintsOf, locateDrops } from '../api/locating';
+import { fingerprintsOf, locateDrops, reappearances } from '../api/locating';
 import type { Request } from '../api/requests';
 import { type Made, savedFiles } from '../api/results';
 import { checkpointFor, type RunOptions, Session } from '../api/session';
 import type { Workspace } from '../api/workspace';
-import { blobFile, type DroppedFile, fetchEmulator, toDropped } from './blobs';
+import { blobFile, copied, type DroppedFile, fetchEmulator, toDropped } from './blobs';
 import { serve, WORKER_DIED } from './jobs';
 import { workerPool } from './pool';
 
@@ -52,16 +52,20 @@ const methods = {
   },
 
   /** What the files are. A saved workspace comes with the files of its drops. */
-  async recognise(_: RunOptions, files: DroppedFile[]) {
+  async recognise(_: RunOptions, files: DroppedFile[], beside: Workspace) {
     const { set, sources, notices } = await recogniseFiles(files.map(blobFile));
     const inputs = sources.filter((source) => source.kind !== 'workspace');
     const saved = sources.find((source) => source.kind === 'workspace');
-    if (!saved) return { sources: inputs, notices, fingerprints: await fingerprintsOf(set, inputs) };
+    if (!saved) {
+      const [fingerprints, again] = [await fingerprintsOf(set, inputs), await reappearances(beside, set.files)];
+      return { sources: inputs, notices, fingerprints, again };
+    }
     const { workspace, drops } = await readBundle(set, saved.path);
     return { sources: inputs, notices, opened: { workspace, contents: await allDropped(drops) } };
   },
   locate: async (_: RunOptions, workspace: Workspace, drops: string[], files: DroppedFile[]) =>
     allDropped(await locateDrops(workspace, drops, (await unpacked(files)).files)),
+  copied: (_: RunOptions, files: DroppedFile[]) => copied(files),
   savedFiles: (_: RunOptions, made: Made) => toDropped(savedFiles(made)),
   zip: async (options: RunOptions, files: DroppedFile[]) =>
     new Blob(await zipFiles(files.map(blobFile), checkpointFor(options))),

@@ -35,14 +35,21 @@ test('a run goes on when other data are removed, and continues where it was stop
   await ask('describeData', { data: unused });
   const posterior = { data, sampler: 'metropolis', effectiveSize: 2000 };
   const controller = new AbortController();
-  const onPartial = () => {
+  let record;
+  const onPartial = (frame) => {
+    record = frame.record;
     session.detach(unused.drop);
     controller.abort(new Error('Stopped'));
   };
   await expect(ask('sample', posterior, { signal: controller.signal, onPartial })).rejects.toThrow('Stopped');
-  const [part, whole] = [await ask('sampled', posterior), await ask('sample', posterior)].map(
-    ({ chain }) => chain.table,
-  );
+  const [part, whole, straight] = [
+    await ask('sampled', { ...posterior, record }),
+    await ask('sample', { ...posterior, record: structuredClone(record) }),
+    await ask('sample', posterior),
+  ].map(({ chain }) => chain.table);
+  expect(whole.columns).toEqual(straight.columns);
+  const priors = { gaussians: { tau: { mean: 0.06, sd: 0.01 } } };
+  await expect(ask('sample', { ...posterior, priors, record })).rejects.toThrow(/of another posterior/);
   expect(part.lengths[0]).toBeLessThan(whole.lengths[0]);
   expect(whole.columns[0].subarray(0, part.lengths[0])).toEqual(part.columns[0].subarray(0, part.lengths[0]));
 });

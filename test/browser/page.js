@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test as base, expect } from '@playwright/test';
-import { serveSite } from '../support/site.js';
+import { drop, figureDrawn, serveSite } from '../support/site.js';
+import { CHAINS } from '../support/small-files.js';
 
 /** Each test gets the production build, and fails on an uncaught error, a broken policy or a request to another host. */
 export const test = base.extend({
@@ -35,7 +36,7 @@ export const example = (page, title) => page.getByRole('button', { name: title }
 export const verdict = (page) => page.locator('output.banner').first();
 
 export async function type(page, label, text) {
-  await page.getByLabel(label, { exact: true }).fill(text);
+  await field(page, label).fill(text);
   await page.keyboard.press('Enter');
 }
 
@@ -62,5 +63,15 @@ export function onDisk(name, files) {
     mkdirSync(dirname(`${folder}/${path}`), { recursive: true });
     writeFileSync(`${folder}/${path}`, content);
   }
+  return folder;
+}
+
+export const rail = (page) => page.getByRole('complementary', { name: 'Loaded' });
+export const field = (page, label) => page.getByLabel(label, { exact: true });
+
+export async function loadSmall(page) {
+  const folder = onDisk('run', CHAINS.cosmomc);
+  await drop(page, folder);
+  await figureDrawn(page);
   return folder;
 }

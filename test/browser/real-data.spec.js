@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { DATA, dataJson, dataPath, EXPERIMENTS_2002, worst } from '../support/data.js';
-import { drop, figureDrawn, listen } from '../support/site.js';
-import { openTab, press, tableRows, test, type, unfold, verdict } from './page.js';
+import { DATA, dataJson, dataPath, worst } from '../support/data.js';
+import { drop, figureDrawn } from '../support/site.js';
+import { openTab, press, tableRows, test, unfold, verdict } from './page.js';
 
 test.skip(!DATA, 'NORMALITE_DATA is not set');
 
@@ -38,8 +37,10 @@ test('Planck’s chain gives GetDist’s numbers, and a fit whose shading lies o
 });
 
 test('the 2002 experiments give the reference χ² and posterior', async ({ page }) => {
-  await drop(page, ...EXPERIMENTS_2002.map((path) => dataPath(path.replace('/VSAF.dataset', ''))));
+  // The whole folder, with its manifest and its later experiments.
+  await drop(page, dataPath('bandpowers'));
   await expect(page.getByLabel('Treat the 2002 experiments as the paper does')).toBeChecked();
+  await expect(page.getByRole('alert')).toHaveCount(0);
   await unfold(page, 'Test a spectrum');
   await page.getByLabel('Spectrum file').setInputFiles(dataPath('reference/cmb2002/test_spectrum.txt'));
   const total = await page.getByText('Total: χ²').textContent();
@@ -85,29 +86,4 @@ test('an HDF5 chain loads its reader, and runs from two codes overlay', async ({
   await drop(page, dataPath('chains/hsc_y1_shear_cosmosis_multinest'));
   await expect(page.getByRole('complementary', { name: 'Loaded' }).getByText(/rows/)).toHaveCount(2);
   await figureDrawn(page, /sigma8/);
-});
-
-test('a catalogue download is checked, says why it fails, and is cached', async ({ page }) => {
-  let [mode, requests] = ['cut', 0];
-  const mirror = await listen(({ url }, response) => {
-    requests++;
-    const bytes = readFileSync(dataPath(`desi_bao_dr2/${url.split('/').at(-1)}`));
-    response
-      .writeHead(200, { 'Access-Control-Allow-Origin': '*' })
-      .end(mode === 'cut' ? bytes.subarray(0, 100) : bytes);
-  });
-  const download = () => page.getByRole('button', { name: /^Download DESI/ }).click();
-  await unfold(page, 'Where downloads come from');
-  await type(page, 'Base address', mirror.origin);
-  await download();
-  await expect(page.getByRole('alert').first()).toContainText('checksum is wrong');
-  mode = 'whole';
-  await download();
-  await expect(page.getByText('13 distances')).toHaveCount(1);
-  const before = requests;
-  await press(page, 'Start');
-  await download();
-  await expect(page.getByText('13 distances')).toHaveCount(2);
-  expect(requests).toBe(before);
-  mirror.close();
 });

@@ -3,8 +3,8 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { drop, figureDrawn } from '../support/site.js';
-import { CHAINS } from '../support/small-files.js';
-import { downloaded, example, onDisk, openTab, press, tableRows, test, type, unfold, verdict } from './page.js';
+import { BAO, CHAINS } from '../support/small-files.js';
+import { downloaded, example, onDisk, openTab, press, rail, tableRows, test, type, unfold, verdict } from './page.js';
 
 async function seriousFaults(page) {
   const { violations } = await new AxeBuilder({ page }).exclude('.js-plotly-plot *').analyze();
@@ -129,8 +129,9 @@ test('a lite likelihood follows its controls, and is exported and sampled', asyn
   expect(Object.keys(unzipSync((await downloaded(page, 'Export for candl')).bytes))).toContainEqual(
     expect.stringMatching(/lite.yaml$/),
   );
-  await press(page, 'Sample it');
+  await page.getByRole('button', { name: 'Sample it' }).dblclick();
   await expect(verdict(page)).toContainText('Converged:');
+  await expect(rail(page).getByLabel(/^Sample .* lite \(no 220 GHz, ell < 2000\)$/)).toHaveCount(1);
 });
 
 for (const [lesson, steps] of Object.entries({ spectrum: 5, metropolis: 4, normal: 3, foregrounds: 3 })) {
@@ -147,3 +148,20 @@ for (const [lesson, steps] of Object.entries({ spectrum: 5, metropolis: 4, norma
     expect(await seriousFaults(page)).toEqual([]);
   });
 }
+
+test('no screen is wider than a phone', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await drop(
+    page,
+    onDisk('all', {
+      ...CHAINS.cosmomc,
+      ...Object.fromEntries(Object.entries(BAO).map(([path, text]) => [`bao/${path}`, text])),
+    }),
+  );
+  await rail(page).waitFor();
+  for (const screen of ['Start', 'Explore', 'Normal fit', 'Sample', 'Lite', 'Learn']) {
+    await press(page, screen);
+    await page.locator('main h1, .lesson h1').first().waitFor({ state: 'attached' });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), screen).toBe(390);
+  }
+});

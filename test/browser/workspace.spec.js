@@ -3,16 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
 import { drop, figureDrawn, serveSite } from '../support/site.js';
 import { CANDL, CHAINS, lines } from '../support/small-files.js';
-import { downloaded, example, onDisk, openTab, press, tableRows, test, type, unfold, verdict } from './page.js';
-
-const rail = (page) => page.getByRole('complementary', { name: 'Loaded' });
-
-async function loadSmall(page) {
-  const folder = onDisk('run', CHAINS.cosmomc);
-  await drop(page, folder);
-  await figureDrawn(page);
-  return folder;
-}
+import { downloaded, loadSmall, onDisk, openTab, press, rail, tableRows, test, type, unfold, verdict } from './page.js';
 
 /** About a second's reading. */
 const longChain = () => onDisk('long', { 'long.csv': `a,b\n${lines((a, b) => [a, b], ',').repeat(700_000)}` });
@@ -54,25 +45,6 @@ test('a workspace is saved and reopened, with or without its data', async ({ pag
   }
 });
 
-test.describe(() => {
-  test.use({ permissions: ['clipboard-read', 'clipboard-write'], serviceWorkers: 'allow' });
-
-  test('a view of an example is shared as a link, which opens offline', async ({ page, context }) => {
-    await example(page, 'Make a lite likelihood');
-    await page.getByLabel('220 GHz').uncheck();
-    await press(page, 'Save');
-    await press(page, 'Copy a link to this view of the examples');
-    await page.getByText('Link copied').waitFor();
-    const link = await page.evaluate(() => navigator.clipboard.readText());
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
-    await context.setOffline(true);
-    const other = await context.newPage();
-    await other.goto(link);
-    await expect(verdict(other)).toContainText('234 bins to 78');
-    await figureDrawn(other, /CMB-only/);
-  });
-});
-
 test('bad files are named with their cause, and nothing is lost', async ({ page }) => {
   await loadSmall(page);
   await drop(page, onDisk('singular', { ...CANDL, 'covariance.txt': '1 2\n2 1\n' }));
@@ -111,23 +83,6 @@ test('a load is cancelled, takes a second drop meanwhile, and can be tried again
   await press(page, 'Try again');
   await drop(page, onDisk('run', CHAINS.cosmomc));
   await expect(rail(page)).toContainText(/8,400,000 rows.*8 rows/);
-});
-
-test('a sampler stops when told, ends its workers, and continues', async ({ page }) => {
-  await example(page, 'Sample band powers');
-  await verdict(page).waitFor();
-  await type(page, 'Effective samples', '1000000');
-  const controls = page.locator('.run-controls');
-  const pool = () => page.workers().filter((worker) => worker.url().includes('pool.worker')).length;
-  await controls.getByRole('button', { name: 'Sample' }).click();
-  await expect(verdict(page)).toContainText('effective sample');
-  expect(pool()).toBeGreaterThan(0);
-  await press(page, 'Stop');
-  await expect(verdict(page)).toContainText('Stopped before its goal');
-  await expect.poll(pool).toBe(0);
-  const steps = /[\d,]+ steps/.exec(await verdict(page).textContent())[0];
-  await press(page, 'Continue');
-  await expect(verdict(page)).not.toContainText(steps);
 });
 
 test('a worker that dies is started again', async ({ page }) => {
@@ -223,29 +178,6 @@ test('two chains of one name find their own files again', async ({ page, browser
   await drop(other, folders[0]);
   await expect(rail(other)).toContainText(/25 rows.*50 rows/s);
   await other.close();
-});
-
-test('a run outlives the removal of other data, and its chain keeps its settings and its record', async ({ page }) => {
-  await drop(page, onDisk('other', CANDL));
-  await rail(page).getByLabel('Sample Made up').uncheck();
-  await press(page, 'Start');
-  await example(page, 'Sample band powers');
-  await expect(verdict(page)).toContainText('effective samples');
-  await rail(page).getByRole('button', { name: 'Remove Made up' }).click();
-  await expect(verdict(page)).toContainText('Converged:');
-  await press(page, 'Explore it');
-  await type(page, 'Burn-in', '0.25');
-  await press(page, 'Sample');
-  await press(page, 'Continue');
-  await press(page, 'Stop');
-  await press(page, 'Explore it');
-  await expect(page.getByLabel('Burn-in', { exact: true })).toHaveValue('0.25');
-  await figureDrawn(page);
-  await page.reload();
-  await unfold(page, 'Where this came from');
-  await expect(page.getByRole('list', { name: 'Where this came from' })).toContainText(
-    /chu2003.*simulated_satellite.*sample, by normalite.*edit/s,
-  );
 });
 
 test('the library runs in a browser', async ({ page }) => {

@@ -86,11 +86,15 @@ describe('the server', () => {
     const { hostname, pathname } = address;
     expect(hostname).toBe('127.0.0.1');
     expect(await (await fetch(new URL('served.json', address))).json()).toEqual([
-      [{ path: 'chains/run.csv', url: 'served/0/0' }],
+      [{ path: 'chains/run.csv', url: 'served/0/0', edition: expect.any(String) }],
     ]);
     expect(await (await fetch(new URL('served/0/0', address))).text()).toBe(CHAINS.table['run.csv']);
     expect(await request(address, pathname)).toBe(200);
     expect(await request(address, '/served/0/0')).toBe(403);
+    const { guest } = await (await fetch(new URL('server.json', address))).json();
+    expect(await request(address, `/${guest}/`)).toBe(200);
+    for (const route of ['served/0/0', 'served.json', 'server.json'])
+      expect(await request(address, `/${guest}/${route}`)).toBe(403);
     expect(await request(address, `/${'x'.repeat(32)}/served/0/0`)).toBe(403);
     expect(await request(address, pathname, { Host: 'other.example' })).toBe(403);
     expect(await request(address, `${pathname}../cli/main.js`)).toBe(404);

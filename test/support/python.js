@@ -6,4 +6,7 @@ export const PYTHON = process.env.PYTHON ?? 'python3';
 export const hasNumpy =
   Boolean(process.env.NORMALITE_NO_SKIPS) || spawnSync(PYTHON, ['-c', 'import numpy']).status === 0;
 
+export const hasGetDist =
+  Boolean(process.env.NORMALITE_NO_SKIPS) || spawnSync(PYTHON, ['-c', 'import getdist']).status === 0;
+
 export const python = (source) => execFileSync(PYTHON, ['-'], { input: source, encoding: 'utf8' });

@@ -6,10 +6,11 @@ import { evaluate } from '../../core/formula/program';
 import { reportBestFit } from '../../core/inference/best-fit-report';
 import { assertIndependent, combine } from '../../core/inference/combining';
 import { liveFrame } from '../../core/inference/samplers/live-frame';
+import type { SamplerRecord } from '../../core/inference/samplers/record';
 import { Sampling } from '../../core/inference/samplers/sampling';
 import type { Checkpoint } from '../../core/job';
 import { jointLogLike } from '../../core/likelihoods/bandpowers/log-like';
-import { tensionsAmong } from '../../core/normal/saved-fit';
+import { tensionsAmong } from '../../core/normal/tension';
 import type { Answers, Context } from '../context';
 import type { DATA_REQUESTS, Parsed } from '../requests';
 import { dataOpener, describeData } from './open-data';
@@ -22,21 +23,23 @@ type Posterior = Parsed<'bestFit'>;
 export function dataAnswers(context: Context) {
   const { read, asUsed } = dataOpener(context);
   const theoryOf = ({ model }: Posterior) => (model === 'none' ? undefined : context.theories(model));
-  // Runs that have rows are kept apart, so that no number of best fits can displace one.
-  const [built, started] = [context.cache<Sampling>(3), context.cache<Sampling>(3)];
+  const posteriors = context.cache<Sampling>(3);
 
-  const samplingOf = (posterior: Posterior, checkpoint: Checkpoint) =>
-    built.get(posterior, async () => {
-      const { data, recipe, sampler, seed, effectiveSize, steps } = posterior;
-      const theory = await theoryOf(posterior);
+  /** The posterior and its best fit are shared by every sampler, seed and goal. */
+  async function samplingOf(request: Posterior, checkpoint: Checkpoint, record?: SamplerRecord): Promise<Sampling> {
+    const { data, model, recipe, priors, shared, sampler, seed, effectiveSize, steps } = request;
+    const settings = { sampler, seed, effectiveSize, steps };
+    const built = await posteriors.get({ data, model, recipe, priors, shared }, async () => {
+      const theory = await theoryOf(request);
       const sets = await asUsed(data, recipe && theory?.model.id === RECIPE.model, checkpoint);
       // The paper's order, so that the chain's columns do not depend on the order of the files.
       sets.sort((a, b) => (RECIPE.placeOf(a) ?? RECIPE.size) - (RECIPE.placeOf(b) ?? RECIPE.size));
-      const { problem, provenance } = await combine(sets, theory, posterior, checkpoint);
-      return new Sampling(problem, { sampler, seed, effectiveSize, steps }, provenance);
+      const { problem, provenance } = await combine(sets, theory, request, checkpoint);
+      return new Sampling(problem, settings, provenance);
     });
-  const runOf = (posterior: Posterior, checkpoint: Checkpoint) =>
-    started.get(posterior, () => samplingOf(posterior, checkpoint));
+    await built.findBestFit(checkpoint);
+    return built.again(settings, record);
+  }
 
   return {
     describeData: async ({ data }, { checkpoint }) => describeData(await read(data, checkpoint)),
@@ -75,21 +78,20 @@ export function dataAnswers(context: Context) {
       return { ...report, provenance: sampling.provenance };
     },
 
-    async sample({ name, further, ...posterior }, { checkpoint, emit }) {
-      const sampling = await runOf(posterior, checkpoint);
-      if (further) sampling.extend();
+    async sample({ name, record, ...posterior }, { checkpoint, emit }) {
+      const sampling = await samplingOf(posterior, checkpoint, record);
       let last = 0;
       await sampling.run(context.pool, checkpoint, async () => {
         if (!emit || performance.now() - last < FRAME_MS) return;
         emit(await liveFrame(sampling, checkpoint));
         last = performance.now();
       });
-      return { chain: sampling.result(name), status: sampling.status };
+      return { chain: sampling.result(name), status: sampling.status, record: sampling.record as SamplerRecord };
     },
 
-    async sampled({ name, ...posterior }, { checkpoint }) {
-      const sampling = await runOf(posterior, checkpoint);
-      return sampling.status && { chain: sampling.result(name), frame: await liveFrame(sampling, checkpoint) };
+    async sampled({ name, record, ...posterior }, { checkpoint }) {
+      const sampling = await samplingOf(posterior, checkpoint, record);
+      return { chain: sampling.result(name), frame: await liveFrame(sampling, checkpoint) };
     },
   } satisfies Answers<typeof DATA_REQUESTS>;
 }

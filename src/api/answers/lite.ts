@@ -34,14 +34,14 @@ export function liteAnswers({ theories, pool, files, cache }: Context) {
     lites.get(input, async () => Lite.build(await setOf(input, checkpoint), input.settings, theories, checkpoint));
 
   async function provenanceOf(input: LiteInput, choices: object, checkpoint: Checkpoint) {
-    const { data, problem } = await liteOf(input, checkpoint);
+    const { data, notices } = await liteOf(input, checkpoint);
     const record = withRelease(bandPowerSet((await setOf(input, checkpoint)).full).record);
     const priors = (data.reconstruction ?? data.full).priors.map(describePrior);
     return after(
       { ...UNKNOWN, data: [record], priors },
       'lite',
       { ...input.settings, ...choices },
-      warningsAmong(problem.notices),
+      warningsAmong(notices),
     );
   }
 

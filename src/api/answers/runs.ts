@@ -8,7 +8,7 @@ import {
   type Parameter,
   type Sampler,
 } from '../../core/chains/chain';
-import { convergenceOf } from '../../core/chains/convergence';
+import { convergenceOf, unlessUnfinished } from '../../core/chains/convergence';
 import { diagnosticsOf, tracesOf } from '../../core/chains/diagnostics';
 import { texOf } from '../../core/chains/labels';
 import { covarianceOf } from '../../core/chains/moments';
@@ -92,8 +92,10 @@ export function runAnswers(context: Context) {
       return analysis.forAll(analysis.constraint, checkpoint);
     },
 
-    convergence: async ({ run }, { checkpoint }) =>
-      convergenceOf((await preparedOf(run, checkpoint)).analysis, checkpoint),
+    async convergence({ run }, { checkpoint }) {
+      const { analysis, provenance } = await preparedOf(run, checkpoint);
+      return unlessUnfinished(await convergenceOf(analysis, checkpoint), provenance.notices);
+    },
 
     diagnostics: async ({ run }, { checkpoint }) =>
       diagnosticsOf((await preparedOf(run, checkpoint)).analysis, checkpoint),

@@ -3,6 +3,7 @@ import type { Figure } from '../../api/figures';
 import { COLUMN_WIDTHS, type Columns } from '../../api/figures';
 import { figureWorker } from '../workspace/engine';
 import { download, task } from '../workspace/tasks';
+import { useStanding } from './Result';
 
 const DOTS_PER_POINT = 600 / 72;
 
@@ -19,6 +20,7 @@ async function rasterised(svg: string, columns: Columns): Promise<Blob> {
 
 export function FigureExport({ figure, name }: { figure: Figure; name: string }) {
   const [columns, setColumns] = useState<Columns>('two');
+  const { old } = useStanding();
   const save = (format: 'svg' | 'pdf' | 'png') =>
     task('Exporting the figure', async (options) => {
       const content = await figureWorker()[format === 'pdf' ? 'pdf' : 'svg'](options, figure, columns);
@@ -38,6 +40,7 @@ export function FigureExport({ figure, name }: { figure: Figure; name: string })
         <button
           type="button"
           key={format}
+          disabled={old}
           aria-label={`Export as ${format.toUpperCase()}`}
           onClick={() => void save(format)}
         >

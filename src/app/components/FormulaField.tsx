@@ -5,20 +5,16 @@ import { useDraft } from './fields';
 
 interface Props {
   label: string;
-  value: string;
   placeholder?: string;
   names: readonly string[];
   /** Other names are allowed too: they are new parameters. */
   open?: boolean;
-  /** Take effect during typing, after a pause. */
-  live?: boolean;
-  onChange: (formula: string) => void;
 }
 
 const PAUSE_MS = 350;
 const MOST_OFFERED = 7;
 
-function faultIn(
+export function faultIn(
   text: string,
   names: readonly string[] | undefined,
 ): { message: string; position: number } | undefined {
@@ -30,12 +26,18 @@ function faultIn(
   }
 }
 
-/** A formula, with completion of names and its first error shown where it is. */
-export function FormulaField({ label, value, placeholder, names, open, live, onChange }: Props) {
+interface InputProps extends Props {
+  text: string;
+  onText: (text: string | undefined) => void;
+  /** On Enter or on leaving. */
+  onDone?: () => void;
+}
+
+/** Holds a formula, with completion of names and its first error shown where it is. */
+export function FormulaInput({ label, placeholder, names, open, text, onText, onDone }: InputProps) {
   const id = useId();
-  const [text, setText] = useDraft(value);
   const [caret, setCaret] = useState<number>();
-  const [chosen, setChosen] = useState(0);
+  const [chosen, setChosen] = useState<number>();
   const fault = faultIn(text, open ? undefined : names);
   const word =
     caret === undefined
@@ -54,28 +56,26 @@ export function FormulaField({ label, value, placeholder, names, open, live, onC
           .slice(0, MOST_OFFERED)
       : [];
 
-  const commit = () => {
-    if (!fault && text !== value) onChange(text.trim() && text);
-  };
-  const commitLater = useEffectEvent(commit);
-  useEffect(() => {
-    const timer = live && text.trim() ? setTimeout(() => commitLater(), PAUSE_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [text, live]);
-
   function accept(offer: string): void {
     const end = caret ?? text.length;
-    setText(text.slice(0, end - word.length) + offer + text.slice(end));
+    onText(text.slice(0, end - word.length) + offer + text.slice(end));
     setCaret(undefined);
   }
+  // Enter takes an offer only if the user has moved to it. Tab also takes the first, if the text is no formula as it is.
   function onKeyDown(event: KeyboardEvent): void {
     const { key } = event;
-    if (offers.length && ['Enter', 'Tab', 'ArrowDown', 'ArrowUp'].includes(key)) {
+    const taken = offers[chosen ?? (key === 'Tab' && fault ? 0 : -1)];
+    if (offers.length && (key === 'ArrowDown' || key === 'ArrowUp')) {
       event.preventDefault();
-      if (key.startsWith('Arrow')) setChosen((chosen + offers.length + (key === 'ArrowDown' ? 1 : -1)) % offers.length);
-      else accept(offers[chosen] ?? offers[0]);
-    } else if (key === 'Enter') commit();
-    else if (key === 'Escape') setCaret(undefined);
+      setChosen((key === 'ArrowDown' ? (chosen ?? -1) + 1 : (chosen ?? 0) - 1 + offers.length) % offers.length);
+    } else if (taken && (key === 'Enter' || key === 'Tab')) {
+      event.preventDefault();
+      accept(taken);
+    } else if (key === 'Enter' || key === 'Escape') {
+      setCaret(undefined);
+      if (key === 'Enter') onDone?.();
+      else if (offers.length === 0) onText(undefined);
+    }
   }
 
   return (
@@ -86,7 +86,7 @@ export function FormulaField({ label, value, placeholder, names, open, live, onC
         role="combobox"
         aria-expanded={offers.length > 0}
         aria-controls={`${id}-offers`}
-        aria-activedescendant={offers.length ? `${id}-${chosen}` : undefined}
+        aria-activedescendant={offers.length && chosen !== undefined ? `${id}-${chosen}` : undefined}
         aria-autocomplete="list"
         aria-invalid={Boolean(fault)}
         autoComplete="off"
@@ -95,13 +95,13 @@ export function FormulaField({ label, value, placeholder, names, open, live, onC
         placeholder={placeholder}
         onKeyDown={onKeyDown}
         onChange={({ target }) => {
-          setText(target.value);
+          onText(target.value);
           setCaret(target.selectionStart ?? undefined);
-          setChosen(0);
+          setChosen(undefined);
         }}
         onBlur={() => {
           setCaret(undefined);
-          commit();
+          onDone?.();
         }}
       />
       {/* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/interactive-supports-focus -- Focus stays in the input, as ARIA's combobox has it. */}
@@ -129,4 +129,27 @@ export function FormulaField({ label, value, placeholder, names, open, live, onC
       )}
     </div>
   );
+}
+
+interface FieldProps extends Props {
+  value: string;
+  /** Take effect during typing, after a pause. */
+  live?: boolean;
+  onChange: (formula: string) => void;
+}
+
+/** A formula that is in force. It changes on Enter or on leaving, and only to one that is valid. */
+export function FormulaField({ value, live, onChange, ...rest }: FieldProps) {
+  const [text, setText] = useDraft(value);
+  const commit = () => {
+    if (text === value || faultIn(text, rest.open ? undefined : rest.names)) return;
+    setText();
+    onChange(text.trim() && text);
+  };
+  const commitLater = useEffectEvent(commit);
+  useEffect(() => {
+    const timer = live && text.trim() ? setTimeout(() => commitLater(), PAUSE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [text, live]);
+  return <FormulaInput {...rest} text={text} onText={setText} onDone={commit} />;
 }

@@ -7,9 +7,28 @@ export interface Choice {
   key: string;
   name: string;
   label: string;
+  /** What other runs call it. */
+  aliases?: string[];
 }
 
 const MOST_LISTED = 200;
+
+/** Whole names first, then those that begin so, then the rest. Typography and a section's name do not count. */
+function matching(choices: readonly Choice[], query: string): Choice[] {
+  const bare = (text: string) => text.toLowerCase().replace(/^.*--|\\(mathrm|rm|text)|[\\{}_\s]/g, '');
+  const [whole, words] = [bare(query), query.toLowerCase().split(/\s+/)];
+  const ranked = choices.flatMap((choice) => {
+    const texts = [choice.name, choice.key, choice.label, ...(choice.aliases ?? [])];
+    const rank = [
+      texts.includes(query.trim()),
+      texts.some((text) => bare(text) === whole),
+      texts.some((text) => bare(text).startsWith(whole)),
+      words.every((word) => texts.join(' ').toLowerCase().includes(word)),
+    ].indexOf(true);
+    return rank < 0 ? [] : { choice, rank };
+  });
+  return query.trim() ? ranked.sort((a, b) => a.rank - b.rank).map(({ choice }) => choice) : [...choices];
+}
 
 /** The chosen parameters in order, which dragging or the arrow keys change, over a searchable list of them all. */
 export function ParameterPicker({
@@ -25,11 +44,7 @@ export function ParameterPicker({
   const [dragged, setDragged] = useState<string>();
   const move = (key: string, to: number) =>
     onChange(chosen.filter((other) => other !== key).toSpliced(Math.max(0, to), 0, key));
-  const words = query.toLowerCase().split(/\s+/);
-  const exact = (choice: Choice) => Number(choice.name.toLowerCase() === query.toLowerCase());
-  const found = choices
-    .filter(({ name, label }) => words.every((word) => `${name} ${label}`.toLowerCase().includes(word)))
-    .sort((a, b) => exact(b) - exact(a));
+  const found = matching(choices, query);
   const set = (key: string, wanted: boolean) =>
     onChange([...chosen.filter((other) => other !== key), ...(wanted ? [key] : [])]);
   return (
@@ -54,7 +69,7 @@ export function ParameterPicker({
               >
                 <Tex tex={texOf(choice)} text={choice.name} />
               </button>
-              <button type="button" aria-label={`Remove ${choice.name}`} onClick={() => set(key, false)}>
+              <button type="button" data-repeats aria-label={`Remove ${choice.name}`} onClick={() => set(key, false)}>
                 ×
               </button>
             </li>

@@ -3,6 +3,7 @@ import { describeProvenance, Provenance } from '../../api/notices';
 import type { Item } from '../../api/workspace';
 import { changeItem } from '../workspace/store';
 import { Section, Select } from './fields';
+import { Result } from './Result';
 
 /** For a chain or a fit whose files do not say. */
 export function ModelStatement({ item, label = 'It was run in' }: { item: Item; label?: string }) {
@@ -17,17 +18,19 @@ export function ModelStatement({ item, label = 'It was run in' }: { item: Item; 
 }
 
 /** With `item`, a model that is not recorded can be stated. */
-export function ProvenanceView({ provenance, item }: { provenance: Provenance; item?: Item }) {
+export function ProvenanceView({ provenance, old, item }: { provenance: Provenance; old: boolean; item?: Item }) {
   return (
     <Section title="Where this came from" open={false}>
       {item && (item.model ?? !provenance.model.id) && <ModelStatement item={item} />}
-      <ul className="notices" aria-label="Where this came from">
-        {describeProvenance(provenance).map(([heading, text], k) => (
-          <li key={k}>
-            <strong>{heading}:</strong> {text}
-          </li>
-        ))}
-      </ul>
+      <Result old={old}>
+        <ul className="notices" aria-label="Where this came from">
+          {describeProvenance(provenance).map(([heading, text], k) => (
+            <li key={k}>
+              <strong>{heading}:</strong> {text}
+            </li>
+          ))}
+        </ul>
+      </Result>
     </Section>
   );
 }

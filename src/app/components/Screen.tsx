@@ -1,11 +1,12 @@
 import type { KeyboardEvent, ReactNode } from 'react';
-import { go } from '../workspace/store';
+import type { Screen as ScreenName } from '../../api/workspace';
+import { go, showTab } from '../workspace/store';
 
 interface Props<Tab extends string> {
+  screen: ScreenName;
   title: string;
   tabs: Partial<Record<Tab, string>>;
   tab: Tab;
-  onTab: (tab: Tab) => void;
   /** Above the tab's contents: verdicts, faults and progress. */
   status?: ReactNode;
   settings: ReactNode;
@@ -13,12 +14,12 @@ interface Props<Tab extends string> {
 }
 
 /** The middle of the page and the settings at its right. */
-export function Screen<Tab extends string>({ title, tabs, tab, onTab, status, settings, children }: Props<Tab>) {
+export function Screen<Tab extends string>({ screen, title, tabs, tab, status, settings, children }: Props<Tab>) {
   const keys = Object.keys(tabs) as Tab[];
   function onKeyDown({ key, currentTarget }: KeyboardEvent): void {
     if (key !== 'ArrowLeft' && key !== 'ArrowRight') return;
     const next = (keys.indexOf(tab) + keys.length + (key === 'ArrowLeft' ? -1 : 1)) % keys.length;
-    onTab(keys[next]);
+    showTab(screen, keys[next]);
     (currentTarget.parentElement?.children[next] as HTMLElement | undefined)?.focus();
   }
   return (
@@ -33,7 +34,7 @@ export function Screen<Tab extends string>({ title, tabs, tab, onTab, status, se
               key={key}
               aria-selected={key === tab}
               tabIndex={key === tab ? 0 : -1}
-              onClick={() => onTab(key)}
+              onClick={() => showTab(screen, key)}
               onKeyDown={onKeyDown}
             >
               {tabs[key]}

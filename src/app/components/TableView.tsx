@@ -1,7 +1,8 @@
 import { useState } from 'react';
-import { type Cell, TABLE_FORMATS, type TextTable, textOf } from '../../api/figures';
+import { type Cell, TABLE_FORMATS, type TextTable, textOf, withNotes } from '../../api/figures';
 import { say } from '../workspace/store';
 import { task } from '../workspace/tasks';
+import { useStanding } from './Result';
 import { Tex } from './Tex';
 
 const COPIES = { latex: 'LaTeX', markdown: 'Markdown', csv: 'CSV' } as const;
@@ -27,10 +28,14 @@ function Value({ cell }: { cell: Cell }) {
   );
 }
 
-export function TableView({ table, caption }: { table: TextTable; caption: string }) {
+/** `subject` names what it is of. */
+export function TableView({ table: given, caption, subject }: { table: TextTable; caption: string; subject?: string }) {
+  const { old, notes } = useStanding();
+  const table = withNotes(given, notes);
   const [query, setQuery] = useState('');
   const [most, setMost] = useState(PAGE);
-  const rows = table.rows.filter(([first]) => textOf(first).toLowerCase().includes(query.trim().toLowerCase()));
+  const wanted = table.rows.length > LONG ? query.trim().toLowerCase() : '';
+  const rows = table.rows.filter(([first]) => textOf(first).toLowerCase().includes(wanted));
   const copy = (format: keyof typeof COPIES) =>
     task('Copying', async () => {
       await navigator.clipboard.writeText(`${TABLE_FORMATS[format]({ ...table, rows })}\n`);
@@ -39,7 +44,7 @@ export function TableView({ table, caption }: { table: TextTable; caption: strin
   return (
     <section className="table">
       <div className="toolbar">
-        <h2>{caption}</h2>
+        <h2>{subject ? `${caption}: ${subject}` : caption}</h2>
         {table.rows.length > LONG && (
           <input
             type="search"
@@ -53,6 +58,7 @@ export function TableView({ table, caption }: { table: TextTable; caption: strin
           <button
             type="button"
             key={format}
+            disabled={old}
             aria-label={`Copy ${caption} as ${COPIES[format]}`}
             onClick={() => void copy(format)}
           >
@@ -86,7 +92,7 @@ export function TableView({ table, caption }: { table: TextTable; caption: strin
         </tbody>
       </table>
       {rows.length > most && (
-        <button type="button" onClick={() => setMost(most + PAGE)}>
+        <button type="button" data-repeats onClick={() => setMost(most + PAGE)}>
           Show more of the {rows.length} rows
         </button>
       )}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Notice, Progress } from '../../api/notices';
-import { distinct } from '../../api/notices';
+import { distinct, doubtsAmong } from '../../api/notices';
 import type { Grade } from '../../api/parameters';
 import { tryAgain } from '../workspace/store';
 import { type JobState } from '../workspace/use-job';
@@ -58,6 +58,16 @@ export function Verdict({ grade, children }: { grade: Grade; children: ReactNode
       <span>{children}</span>
     </output>
   );
+}
+
+/** The warnings that put a result in doubt. */
+export function Doubts({ notices = [], subject }: { notices: readonly Notice[] | undefined; subject?: string }) {
+  return doubtsAmong(notices).map(({ text }) => (
+    <Verdict key={text} grade="bad">
+      {subject && `${subject}: `}
+      {text}
+    </Verdict>
+  ));
 }
 
 export function Notices({ notices }: { notices: readonly Notice[] | undefined }) {

@@ -46,10 +46,15 @@ function Messages() {
       {[...tasks.values()].map((task, k) => (
         <Working key={k} {...task} />
       ))}
-      {messages.map(({ id, level, text }) => (
+      {messages.map(({ id, level, text, action }) => (
         <div key={id} className={`message ${level}`} role={level === 'warning' ? 'alert' : 'status'}>
           <span>{text}</span>
-          <button type="button" className="quiet" aria-label="Dismiss" onClick={() => dismiss(id)}>
+          {action && (
+            <button type="button" onClick={action.run}>
+              {action.label}
+            </button>
+          )}
+          <button type="button" className="quiet" data-repeats aria-label="Dismiss" onClick={() => dismiss(id)}>
             ×
           </button>
         </div>

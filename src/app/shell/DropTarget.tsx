@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from 'react';
 import type { DroppedFile } from '../../workers/blobs';
+import { takeFiles } from '../workspace/dropping';
 import { warmUp } from '../workspace/engine';
-import { takeFiles } from '../workspace/intake';
 import { task } from '../workspace/tasks';
 
 async function filesIn(entry: FileSystemEntry): Promise<DroppedFile[]> {

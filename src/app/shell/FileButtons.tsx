@@ -1,5 +1,5 @@
 import { type ChangeEvent, useRef } from 'react';
-import { takeFiles } from '../workspace/intake';
+import { takeFiles } from '../workspace/dropping';
 
 function take({ target }: ChangeEvent<HTMLInputElement>): void {
   const files = Array.from(target.files ?? [], (file) => ({ path: file.webkitRelativePath || file.name, blob: file }));

@@ -51,10 +51,10 @@ export function Header() {
         ))}
       </nav>
       <div className="header-actions">
-        <button type="button" disabled={past.length === 0} onClick={undo}>
+        <button type="button" data-repeats disabled={past.length === 0} onClick={undo}>
           Undo
         </button>
-        <button type="button" disabled={future.length === 0} onClick={redo}>
+        <button type="button" data-repeats disabled={future.length === 0} onClick={redo}>
           Redo
         </button>
         <button type="button" disabled={workspace.items.length === 0} popoverTarget="save-menu">

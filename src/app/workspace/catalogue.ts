@@ -2,8 +2,8 @@ import { CATALOGUE } from '../../api/content';
 import { joinBytes } from '../../api/files';
 import { InputError, messageOf } from '../../api/notices';
 import type { DroppedFile } from '../../workers/blobs';
-import { addFiles, arrivals } from './intake';
-import { task } from './tasks';
+import { addFiles } from './intake';
+import { soleTask } from './tasks';
 
 type Listing = Record<
   string,
@@ -28,26 +28,60 @@ async function matches(blob: Blob, checksum: string): Promise<boolean> {
   return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('') === checksum;
 }
 
-async function fetchChecked(url: string, checksum: string, signal: AbortSignal | undefined): Promise<Blob> {
+const failure = (url: string, cause: string) => new InputError(`The download of ${url} failed: ${cause}.`);
+
+/** A download fails after this long with no new bytes. */
+const SILENCE_S = 30;
+
+/** The browser's own cache is passed by, since it would give the same bad bytes to every retry. */
+async function fetchBlob(url: string, signal: AbortSignal): Promise<Blob> {
+  const silence = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const wait = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(), 1000 * SILENCE_S);
+  };
+  const fail = (cause: string) => {
+    throw failure(url, silence.signal.aborted ? `the server sent nothing for ${SILENCE_S} s` : cause);
+  };
+  try {
+    wait();
+    const options = {
+      signal: AbortSignal.any([signal, silence.signal]),
+      credentials: 'omit',
+      cache: 'no-store',
+    } as const;
+    const response = await fetch(url, options).catch((error: unknown) =>
+      fail(`the server could not be reached (${messageOf(error)})`),
+    );
+    if (!response.ok) fail(`the server answered ${response.status}`);
+    const watched = new TransformStream({
+      transform(chunk, controller) {
+        wait();
+        controller.enqueue(chunk);
+      },
+    });
+    return await new Response(response.body?.pipeThrough(watched)).blob().catch(() => fail('it was cut short'));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function fetchChecked(url: string, checksum: string, signal: AbortSignal): Promise<Blob> {
   const cache = await caches.open('normalite-catalogue');
-  const key = new URL(`checksums/${checksum}`, document.baseURI);
+  const key = new URL(`/checksums/${checksum}`, location.origin);
   const kept = await cache.match(key);
   if (kept) return kept.blob();
-  const fail = (cause: string) => new InputError(`The download of ${url} failed: ${cause}.`);
-  const response = await fetch(url, { signal, credentials: 'omit' }).catch((error: unknown) =>
-    Promise.reject(fail(`the server could not be reached (${messageOf(error)})`)),
-  );
-  if (!response.ok) throw fail(`the server answered ${response.status}`);
-  const blob = await response.blob().catch(() => Promise.reject(fail('it was cut short')));
+  const blob = await fetchBlob(url, signal);
   if (!(await matches(blob, checksum)))
-    throw fail('its checksum is wrong, so it was cut short or is not the pinned version');
+    throw failure(url, 'its checksum is wrong, so it was cut short or is not the pinned version');
   // A full cache only means fetching again another day.
   await cache.put(key, new Response(blob)).catch(() => {});
   return blob;
 }
 
 export function downloadData({ id, title }: (typeof CATALOGUE)[number]): Promise<void> {
-  return task(`Downloading ${title}`, async (options) => {
+  return soleTask(`Downloading ${title}`, async (options) => {
     const listing = (await (await fetch('catalogue.json')).json()) as Listing;
     const wanted = listing[id].flatMap(({ repository, commit, files }) =>
       files.map(([upstream, path, checksum]) => ({
@@ -57,14 +91,21 @@ export function downloadData({ id, title }: (typeof CATALOGUE)[number]): Promise
       })),
     );
     const files: DroppedFile[] = [];
+    // When one file fails, the rest are not waited for.
+    const failed = new AbortController();
+    const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
     for (let first = 0; first < wanted.length; first += AT_ONCE) {
       options.onProgress?.({ stage: `Downloading ${title}`, fraction: first / wanted.length });
       const batch = wanted
         .slice(first, first + AT_ONCE)
-        .map(async ({ url, path, checksum }) => ({ path, blob: await fetchChecked(url, checksum, options.signal) }));
-      files.push(...(await Promise.all(batch)));
+        .map(async ({ url, path, checksum }) => ({ path, blob: await fetchChecked(url, checksum, signal) }));
+      files.push(
+        ...(await Promise.all(batch).catch((error: unknown) => {
+          failed.abort();
+          throw error;
+        })),
+      );
     }
-    arrivals.unsampled = true;
-    await addFiles(files, options);
+    await addFiles(files, options, { origin: { madeFrom: `catalogue ${id}` } });
   });
 }

@@ -19,8 +19,8 @@ import { useStore, workspaceNow } from './store';
 export const BY_USER = Symbol('cancelled by the user');
 
 export const dropFiles = new Map<string, DroppedFile[]>();
-/** Chains and fits that were made in this page. */
-export const dropsMade = new Map<string, Made>();
+/** Chains and fits that were made in this page, or are being made. */
+export const dropsMade = new Map<string, Promise<Made>>();
 
 let figures: Connection<FigureApi> | undefined;
 
@@ -47,11 +47,14 @@ function dataConnection() {
 
 export const dataWorker = () => dataConnection().connection.call;
 
+export const isMissing = (drop: string) =>
+  !workspaceNow().drops[drop]?.example && !dropFiles.has(drop) && !dropsMade.has(drop);
+
 export async function filesOf(drop: string, options: RunOptions = {}): Promise<DroppedFile[]> {
   const [example, made] = [workspaceNow().drops[drop]?.example, dropsMade.get(drop)];
   if (example && !dropFiles.has(drop))
     dropFiles.set(drop, (await ask({ kind: 'example', id: example }, options)).files);
-  if (made && !dropFiles.has(drop)) dropFiles.set(drop, await dataWorker().savedFiles(options, made));
+  if (made && !dropFiles.has(drop)) dropFiles.set(drop, await dataWorker().savedFiles(options, await made));
   const files = dropFiles.get(drop);
   if (files) return files;
   const [path] = workspaceNow()
@@ -169,7 +172,7 @@ useStore.subscribe(({ workspace, past, future }, before) => {
   }
   for (const drop of Object.keys(before.workspace.drops))
     if (!workspace.drops[drop] && data?.attached.delete(drop)) data.connection.call.detach({}, drop).catch(() => {});
-  const forgotten = [...before.past, ...before.future].flatMap(({ drops }) => Object.keys(drops));
+  const forgotten = [before.workspace, ...before.past, ...before.future].flatMap(({ drops }) => Object.keys(drops));
   for (const drop of new Set(forgotten))
     if (![workspace, ...past, ...future].some(({ drops }) => drops[drop]))
       for (const held of [dropFiles, dropsMade]) held.delete(drop);

@@ -1,26 +1,21 @@
+// Files become items.
+import { hasWholeRecipe } from '../../api/choices';
 import type { ExampleId } from '../../api/content';
-import { baseName, folderOf } from '../../api/files';
-import type { Notice } from '../../api/notices';
-import { distinct, faultNotice, notice, warningsAmong } from '../../api/notices';
-import type { Made } from '../../api/results';
-import { sourceOf } from '../../api/results';
+import { baseName } from '../../api/files';
+import type { Reappearance } from '../../api/locating';
+import { distinct, faultNotice, type Notice, notice, warningsAmong } from '../../api/notices';
 import type { RunOptions } from '../../api/session';
-import { type Item, isRun, type Workspace } from '../../api/workspace';
+import { type Drop, type Item, isRun, newItem, pathsOf, type Workspace } from '../../api/workspace';
 import type { DroppedFile } from '../../workers/blobs';
 import { isCancelled } from '../../workers/jobs';
-import { ask, dataWorker, dropFiles, dropsMade, warmUp } from './engine';
-import type { DescribedItem } from './placing';
-import { itemsFor, placeData } from './placing';
+import { ask, dataWorker, dropFiles, warmUp } from './engine';
+import { type DescribedItem, type Found, independent, putInUse, takeOver } from './placing';
 import { describeRequest } from './queries';
+import { sampleSoon } from './sampling';
 import { change, newId, say, tryAgain, withItems, workspaceNow } from './store';
-import { task } from './tasks';
+import { soleTask } from './tasks';
 
-const COMPANION = /(\.(paramnames|ranges|ya?ml|ini|stats)|^log\.param)$/i;
-
-/** The last files that the user gave, and what was wrong with them, in case the next are the companions that they lacked. */
-let last: { drop: string; files: DroppedFile[]; faults: Notice[] } | undefined;
-
-export function openWorkspace(opened: Workspace, contents: Map<string, DroppedFile[]>): void {
+function openWorkspace(opened: Workspace, contents: Map<string, DroppedFile[]>): void {
   for (const [drop, files] of contents) dropFiles.set(drop, files);
   // What was already loaded stays, out of the way.
   change(({ items, drops }) => {
@@ -30,20 +25,7 @@ export function openWorkspace(opened: Workspace, contents: Map<string, DroppedFi
     return { ...opened, ...withItems({ drops: { ...drops, ...opened.drops } }, [...opened.items, ...kept]) };
   });
   tryAgain();
-}
-
-/** Gives these files to any drop that was saved without its own. */
-async function supplyMissing(files: DroppedFile[], options: RunOptions): Promise<boolean> {
-  const workspace = workspaceNow();
-  const missing = Object.keys(workspace.drops).filter(
-    (drop) => !workspace.drops[drop].example && !dropFiles.has(drop) && !dropsMade.has(drop),
-  );
-  const found = missing.length
-    ? await dataWorker().locate(options, workspace, missing, files)
-    : new Map<string, DroppedFile[]>();
-  for (const [drop, located] of found) dropFiles.set(drop, located);
-  if (found.size) tryAgain();
-  return found.size > 0;
+  if (opened.screen === 'sample') sampleSoon();
 }
 
 /** Those of the items that can be read as data. Why the others cannot goes into `faults`. */
@@ -64,23 +46,72 @@ async function describeAll(
   return described;
 }
 
-/** A chain or a fit that was made here becomes an item. If `revising` is still there, it keeps its name and its settings. */
-export function addMade(made: Made, name: string, revising?: string): string {
-  const [drop, source] = [newId(), sourceOf(made)];
-  dropsMade.set(drop, made);
-  const { items } = workspaceNow();
-  const earlier = items.find(({ id }) => id === revising);
-  const item = earlier ? { ...earlier, drop, source } : { ...itemsFor([source], drop, items)[0], name };
-  const all = earlier ? items.with(items.indexOf(earlier), item) : [...items, item];
-  change(({ drops }) => withItems({ drops: { ...drops, [drop]: { result: true } } }, all));
-  return item.id;
+/** The sources that can be used. Chains are not read yet. */
+async function usableAmong(sources: readonly Item['source'][], drop: string, options: RunOptions) {
+  const faults: Notice[] = [];
+  const probes = sources
+    .filter(({ kind }) => kind !== 'chain')
+    .map((source) => newItem({ id: '', name: '', colour: 0, drop, source }));
+  const described = await describeAll(probes, options, faults);
+  const infos = new Map(described.map(({ item, info }) => [pathsOf(item)[0], info]));
+  const found = sources.flatMap((source): Found[] => {
+    if (source.kind === 'chain') return [{ source, name: source.name }];
+    const info = infos.get(source.path);
+    return info ? [{ source, info, name: source.kind === 'data' ? info.record.name : source.name }] : [];
+  });
+  // Where a paper's own sets are taken, what else the folder holds does not matter.
+  const level = hasWholeRecipe([...infos.values()]) ? 'info' : 'warning';
+  return { found, faults: faults.map((fault): Notice => ({ ...fault, level })) };
+}
+
+/** Shows what has come: data go into the likelihood or to their reconstruction, and runs into the figure. */
+function welcomed(
+  workspace: Workspace,
+  holders: readonly Item[],
+  added: readonly DescribedItem[],
+  { inUse, shownFits }: Record<'inUse' | 'shownFits', DescribedItem[]>,
+): Partial<Workspace> {
+  const data = holders.filter((item) => !isRun(item));
+  const multiFrequency = data.find((item) => item.multiFrequency);
+  if (multiFrequency) return { screen: 'lite', selected: multiFrequency.id };
+  if (data.length || (added.length && workspace.screen === 'sample')) {
+    // A fit that is ticked when the first data come is used with them.
+    const likelihood = putInUse(workspace, added, inUse.length || !data.length ? inUse : independent(shownFits));
+    return { ...likelihood, screen: 'sample', selected: (data[0] ?? added[0].item).id };
+  }
+  const [{ id }] = holders;
+  const items = workspace.items.map((item) => (item.id === id ? { ...item, visible: true } : item));
+  return { items, screen: 'explore', selected: id };
+}
+
+const editionOf = (files: readonly DroppedFile[] = []) =>
+  files
+    .map(({ blob }) => `${blob.size} ${blob instanceof File ? blob.lastModified : ''}`)
+    .sort()
+    .join();
+
+export const COMPANION = /(\.(paramnames|ranges|ya?ml|ini|stats)|^log\.param)$/i;
+
+/** A chain that is dropped again keeps the companions that it had. */
+function companionsLacked(files: readonly DroppedFile[], again: readonly Reappearance[]): DroppedFile[] {
+  const paths = new Set(files.map(({ path }) => path));
+  return again.flatMap(({ drop, before, now }) =>
+    (dropFiles.get(drop) ?? [])
+      .filter(({ path }) => path.startsWith(before) && COMPANION.test(baseName(path)))
+      .map(({ path, blob }) => ({ path: now + path.slice(before.length), blob }))
+      .filter(({ path }) => !paths.has(path)),
+  );
 }
 
 export interface Arrival {
-  origin?: Workspace['drops'][string];
+  origin?: Drop;
+  /** In place of the names that the files give. */
+  name?: string;
   /** A drop that this one takes the place of. */
   replacing?: string;
-  /** Changes to the workspace that come with the new items, in place of the usual move to their screen. */
+  /** Its items are brought up to date, and nothing else changes. */
+  quietly?: boolean;
+  /** Changes to the workspace that come with the new items. */
   settle?: (workspace: Workspace, added: Item[]) => Partial<Workspace>;
 }
 
@@ -88,97 +119,94 @@ export interface Arrival {
 export async function addFiles(
   files: DroppedFile[],
   options: RunOptions,
-  { origin = {}, replacing, settle }: Arrival = {},
-) {
+  arrival: Arrival = {},
+): Promise<{ drop: string; faults: Notice[] }> {
+  const { origin = {}, name, replacing, quietly, settle } = arrival;
   warmUp();
-  const { sources, notices, fingerprints, opened } = await dataWorker().recognise(options, files);
-  const drop = newId();
-  const faults = warningsAmong(notices);
+  const {
+    sources,
+    notices,
+    fingerprints,
+    again = [],
+    opened,
+  } = await dataWorker().recognise(options, files, workspaceNow());
+  const lacked = companionsLacked(files, again);
+  if (lacked.length)
+    return addFiles([...files, ...new Map(lacked.map((file) => [file.path, file])).values()], options, arrival);
+  const [twin] =
+    Object.entries(workspaceNow().drops).find(
+      ([, { example, madeFrom, edition }]) =>
+        (example ?? madeFrom) &&
+        example === origin.example &&
+        madeFrom === origin.madeFrom &&
+        edition === origin.edition,
+    ) ?? [];
+  const drop = twin ?? newId();
   if (opened) {
     openWorkspace(opened.workspace, opened.contents);
-    return { drop, faults };
+    return { drop, faults: [] };
   }
+  // Files that have grown take their old place. The very same ones make a copy, to be compared under other settings.
+  const earlier = twin ?? replacing;
+  const replaced: Reappearance[] = earlier
+    ? [{ drop: earlier, before: '', now: '' }]
+    : again.filter((old) => editionOf(dropFiles.get(old.drop)) !== editionOf(files));
   dropFiles.set(drop, files);
-  const remaining = ({ items }: Workspace) => items.filter((item) => item.drop !== replacing);
-  const items = itemsFor(sources, drop, remaining(workspaceNow()));
-  const runs = items.filter(isRun);
-  const described = await describeAll(
-    items.filter((item) => !isRun(item)),
-    options,
-    faults,
-  );
-  const data = described.map(({ item, info }) => ({
-    item: { ...item, name: info.record.name, multiFrequency: info.multiFrequency },
-    info,
-  }));
-  const inUse = data.length
-    ? await describeAll(
-        remaining(workspaceNow()).filter(({ sampled }) => sampled),
-        options,
-      )
-    : [];
-
+  const usable = await usableAmong(sources, drop, options);
+  const faults = [...warningsAmong(notices), ...usable.faults];
   if (sources.length === 0 && faults.length === 0) {
     const what = files.length === 1 ? files[0].path : `These ${files.length} files`;
     faults.push(
       notice('unreadable', { message: `${what}: no chain, band powers, fit or workspace that normalite reads.` }),
     );
   }
-  for (const { level, text } of distinct([...faults, ...(sources.length ? notices : [])])) say(level, text);
-  if (runs.length + data.length === 0) {
-    dropFiles.delete(drop);
+  if (!quietly)
+    for (const { level, text } of distinct([...faults, ...(sources.length ? notices : [])])) say(level, text);
+  const found = usable.found.map((thing) => ({ ...thing, name: name ?? thing.name }));
+  if (found.length === 0) {
+    if (!twin) dropFiles.delete(drop);
     return { drop, faults };
   }
+  const others = found.some(({ info }) => info) ? workspaceNow().items : [];
+  const beside = {
+    inUse: await describeAll(
+      others.filter(({ sampled }) => sampled),
+      options,
+    ),
+    shownFits: await describeAll(
+      others.filter(({ source, visible }) => source.kind === 'fit' && visible),
+      options,
+    ),
+  };
   change((before) => {
-    const withRuns = { ...before, items: [...remaining(before), ...runs] };
-    const placed = data.length ? { ...withRuns, ...placeData(withRuns, data, inUse) } : withRuns;
-    const usual = runs.length ? { screen: 'explore' as const, selected: runs[0].id } : {};
-    const result = { ...placed, ...(settle?.(placed, [...runs, ...data.map(({ item }) => item)]) ?? usual) };
+    const { items, holders } = takeOver(before.items, replaced, found, drop);
     const entry = origin.example ? origin : { ...origin, files: fingerprints };
-    return { ...result, ...withItems({ drops: { ...before.drops, [drop]: entry } }, result.items) };
+    const drops = { ...before.drops, [drop]: entry };
+    if (quietly)
+      return withItems(
+        { drops },
+        items.filter((item) => before.items.some(({ id }) => id === item.id)),
+      );
+    const added = found.flatMap(({ info }, k) => (info ? { item: holders[k], info } : []));
+    const placed = { ...before, ...withItems({ drops }, items) };
+    const shown = { ...placed, ...welcomed(placed, holders, added, beside) };
+    return { ...shown, ...settle?.(shown, holders) };
   });
+  if (twin) tryAgain();
+  if (!quietly && workspaceNow().screen === 'sample') sampleSoon();
   return { drop, faults };
 }
 
-/** Set when new data should be sampled without a further click. The Sample screen takes it. */
-export const arrivals = { unsampled: false };
-
-export function takeFiles(given: DroppedFile[]): Promise<void> {
-  return task('Reading the files', async (options) => {
-    if (given.length === 0 || (await supplyMissing(given, options))) return;
-    const earlier = last;
-    const lacked = ({ path }: DroppedFile) =>
-      COMPANION.test(baseName(path)) || earlier?.faults.some((fault) => fault.values?.missing === baseName(path));
-    const isIndex = ({ path }: DroppedFile) => /index\.ya?ml$|\.dataset$|\.newdat$/i.test(path);
-    const completes =
-      earlier && !given.some(isIndex) && (earlier.faults.length ? given.some(lacked) : given.every(lacked));
-    const home = completes
-      ? folderOf(earlier.files.reduce((a, b) => (b.path.split('/').length < a.path.split('/').length ? b : a)).path)
-      : '';
-    const files = completes
-      ? [
-          ...earlier.files,
-          ...given.map((file) => ({ ...file, path: file.path.startsWith(home) ? file.path : home + file.path })),
-        ]
-      : given;
-    if (completes) say('info', 'These files were added to the last ones.');
-    arrivals.unsampled = true;
-    last = { ...(await addFiles(files, options, { replacing: completes ? earlier.drop : undefined })), files };
-  });
-}
-
 const EXAMPLE_STARTS: Partial<Record<ExampleId, Arrival['settle']>> = {
-  chain: (_, [item]) => ({ screen: 'fit', selected: item.id }),
+  chain: () => ({ screen: 'fit' }),
   // The slower sampler, so that the contours can be watched as they form.
   experiments: ({ sample }) => ({ sample: { ...sample, sampler: 'metropolis' } }),
 };
 
 export function openExample(example: ExampleId): Promise<void> {
-  return task(example === 'table1' ? 'Opening the published fit' : 'Simulating', async (options) => {
+  return soleTask(example === 'table1' ? 'Opening the published fit' : `Simulating the ${example}`, async (options) => {
     warmUp();
-    const replacing = Object.entries(workspaceNow().drops).find(([, drop]) => drop.example === example)?.[0];
-    const files = (await ask({ kind: 'example', id: example }, options)).files;
-    arrivals.unsampled = true;
-    await addFiles(files, options, { origin: { example }, replacing, settle: EXAMPLE_STARTS[example] });
+    const { files } = await ask({ kind: 'example', id: example }, options);
+    await addFiles(files, options, { origin: { example }, settle: EXAMPLE_STARTS[example] });
   });
 }

@@ -1,43 +1,19 @@
-import { type IDBPDatabase, openDB } from 'idb';
-import { messageOf } from '../../api/notices';
+// Keeps this tab's workspace in its slot, and brings it back.
+import { InputError, messageOf } from '../../api/notices';
+import { once } from '../../api/parameters';
 import { parseWorkspace, type Workspace } from '../../api/workspace';
 import type { DroppedFile } from '../../workers/blobs';
-import { dropFiles, dropsMade, filesOf } from './engine';
-import { say, useStore } from './store';
+import { dataWorker, dropFiles, filesOf, isMissing } from './engine';
+import { keepChain, type RunState, runStorage, useSampler } from './sampling';
+import { contentsOf, writeSettings } from './shelf';
+import { say, useStore, workspaceNow } from './store';
+import { task } from './tasks';
 
-const STORE = 'workspaces';
-const SLOT_KEY = 'normalite-slot';
+/** A slot holds each drop's files under its id, and each run's state under this and its item's id. */
+const RUN = 'run/';
 
-export const isServed = new URLSearchParams(location.search).has('served');
-
-/** Each open tab keeps its own workspace. A new tab takes the first that no other has open. */
-async function claimSlot(): Promise<string> {
-  const claim = (slot: string) =>
-    new Promise<boolean>((resolve) => {
-      void navigator.locks.request(slot, { ifAvailable: true }, (lock) => {
-        resolve(Boolean(lock));
-        return lock && new Promise(() => {});
-      });
-    });
-  const remembered = sessionStorage.getItem(SLOT_KEY);
-  // The page before a reload may not have let go yet.
-  const reloaded =
-    (performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined)?.type === 'reload';
-  if (remembered?.startsWith(`${location.pathname}#`) && reloaded) {
-    void navigator.locks.request(remembered, () => new Promise(() => {}));
-    return remembered;
-  }
-  for (let k = 0; ; k++) {
-    const slot = `${location.pathname}#${k}`;
-    if (!(await claim(slot))) continue;
-    sessionStorage.setItem(SLOT_KEY, slot);
-    return slot;
-  }
-}
-
-const within = (prefix: string) => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
-
-function complain(error: unknown): void {
+export function complain(error: unknown): void {
+  if (error instanceof InputError) return say('warning', `${error.message} Until then, a reload would lose it.`);
   const cause =
     error instanceof Error && error.name === 'QuotaExceededError'
       ? 'The browser’s storage is full'
@@ -45,62 +21,83 @@ function complain(error: unknown): void {
   say('warning', `${cause}, so a reload would lose some of this workspace. Save it to a file.`);
 }
 
-function keepSaving(database: IDBPDatabase, slot: string, stored: Set<string>): void {
-  const save = (workspace: Workspace) => {
-    // The settings are small, and are written at once: a database write that is under way is lost in a crash.
+let writing = 0;
+const askFirst = (event: Event) => event.preventDefault();
+
+/** Until files are stored, the browser asks before the page is left. */
+async function guarded(write: () => Promise<unknown>): Promise<void> {
+  const count = (by: number) => {
+    writing += by;
+    document.documentElement.toggleAttribute('data-saving', writing > 0);
+    window[writing ? 'addEventListener' : 'removeEventListener']('beforeunload', askFirst);
+  };
+  count(1);
+  await write().catch(complain);
+  count(-1);
+}
+
+/** Otherwise a browser that is short of space may clear its storage unasked. */
+const askToPersist = once(() => void navigator.storage.persist());
+
+function keepSaving(slot: string, stored: Set<string>): void {
+  const contents = contentsOf(slot);
+  async function storeFiles(drop: string): Promise<void> {
+    const copies = await dataWorker().copied({}, await filesOf(drop));
+    if (!stored.has(drop)) return;
+    dropFiles.set(drop, copies);
+    await contents.put(drop, copies);
+    // The stored ones take no memory.
+    if (stored.has(drop)) dropFiles.set(drop, (await contents.get<DroppedFile[] | undefined>(drop)) ?? copies);
+  }
+  runStorage.put = (run) => {
+    stored.add(RUN + run.id);
+    return contents.put(RUN + run.id, run).catch(complain);
+  };
+
+  function save(workspace: Workspace, before: Workspace): void {
     try {
-      localStorage.setItem(slot, JSON.stringify(workspace));
+      writeSettings(slot, workspace);
     } catch (error) {
       complain(error);
     }
+    if (workspace.items.length) askToPersist();
     for (const [drop, { example }] of Object.entries(workspace.drops)) {
-      if (example || stored.has(drop) || !(dropFiles.has(drop) || dropsMade.has(drop))) continue;
+      if (example || stored.has(drop) || isMissing(drop)) continue;
       stored.add(drop);
-      filesOf(drop)
-        .then((files) => (stored.has(drop) ? database.put(STORE, files, `${slot}/${drop}`) : undefined))
-        .catch(complain);
+      void guarded(() => storeFiles(drop));
     }
-    for (const drop of stored) {
-      if (workspace.drops[drop]) continue;
-      stored.delete(drop);
-      database.delete(STORE, `${slot}/${drop}`).catch(complain);
+    const { runs } = useSampler.getState();
+    const ids = new Set(workspace.items.map(({ id }) => id));
+    for (const id of ids) if (runs[id] && !stored.has(RUN + id)) void guarded(() => runStorage.put(runs[id]));
+    const isGone = (key: string) =>
+      key.startsWith(RUN)
+        ? !ids.has(key.slice(RUN.length)) && before.items.some(({ id }) => RUN + id === key)
+        : !workspace.drops[key];
+    for (const key of [...stored].filter(isGone)) {
+      stored.delete(key);
+      contents.delete(key).catch(complain);
     }
-  };
+  }
   useStore.subscribe(({ workspace, attempt }, before) => {
-    if (workspace !== before.workspace || attempt !== before.attempt) save(workspace);
+    if (workspace !== before.workspace || attempt !== before.attempt) save(workspace, before.workspace);
   });
 }
 
-/** Every run of the server has a new address, so what earlier runs stored can never be opened again. */
-async function forgetEarlierServers(database: IDBPDatabase): Promise<void> {
-  const isEarlier = (key: string) => /^\/[\w-]{32}\/#/.test(key) && !key.startsWith(location.pathname);
-  for (const key of (await database.getAllKeys(STORE)) as string[])
-    if (isEarlier(key)) await database.delete(STORE, key);
-  for (const key of Object.keys(localStorage).filter(isEarlier)) localStorage.removeItem(key);
-}
-
-/** Brings back this tab's workspace, and keeps it from now on. Returns whether there was one. */
-export async function restore(): Promise<boolean> {
-  try {
-    const [slot, database] = await Promise.all([
-      claimSlot(),
-      openDB('normalite', 1, { upgrade: (created) => void created.createObjectStore(STORE) }),
-    ]);
-    if (isServed) await forgetEarlierServers(database);
-    const json = localStorage.getItem(slot);
-    const workspace = json === null ? undefined : parseWorkspace('The stored workspace', json);
-    const stored = new Set<string>();
-    for (const key of (await database.getAllKeys(STORE, within(`${slot}/`))) as string[]) {
-      const drop = key.slice(slot.length + 1);
-      stored.add(drop);
-      dropFiles.set(drop, (await database.get(STORE, key)) as DroppedFile[]);
-    }
-    if (workspace) useStore.setState({ workspace });
-    keepSaving(database, slot, stored);
-    return Boolean(workspace?.items.length);
-  } catch (error) {
-    // Nothing is saved from here on, so what could not be read is not overwritten either.
-    complain(error);
-    return false;
+/** Brings back the slot's workspace, and keeps it from now on. If it cannot be read, it is not overwritten either. */
+export async function restore(slot: string): Promise<void> {
+  const [contents, json] = [contentsOf(slot), localStorage.getItem(slot)];
+  if (json !== null) useStore.setState({ workspace: parseWorkspace('The stored workspace', json) });
+  const stored = new Set(await contents.keys());
+  const runs: RunState[] = [];
+  for (const key of stored) {
+    if (key.startsWith(RUN)) runs.push(await contents.get(key));
+    else dropFiles.set(key, await contents.get(key));
+  }
+  useSampler.setState({ runs: Object.fromEntries(runs.map((run) => [run.id, run])) });
+  keepSaving(slot, stored);
+  // These were under way when the page was left.
+  for (const run of runs.filter(({ drop }) => !stored.has(drop))) {
+    const revising = workspaceNow().items.some(({ id }) => id === run.id);
+    void task(`Recovering ${run.name}`, () => keepChain(run, revising));
   }
 }

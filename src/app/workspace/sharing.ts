@@ -1,24 +1,46 @@
-import { InputError } from '../../api/notices';
+import { fileName } from '../../api/choices';
+import { InputError, listed } from '../../api/notices';
 import { parseWorkspace, type Workspace } from '../../api/workspace';
 import type { DroppedFile } from '../../workers/blobs';
-import { dataWorker, dropFiles, dropsMade, filesOf } from './engine';
-import { addFiles, arrivals, openWorkspace } from './intake';
+import { dataWorker, filesOf, isMissing } from './engine';
+import { isServed, server } from './served';
 import { say, withItems, workspaceNow } from './store';
 import { download, task } from './tasks';
+
+/** A browser refuses to read a file that has changed since it was dropped. */
+const areReadable = (files: readonly DroppedFile[]) =>
+  Promise.all(files.map(({ blob }) => blob.slice(0, 1).arrayBuffer())).then(
+    () => true,
+    () => false,
+  );
 
 export function saveWorkspace(withData: boolean): Promise<void> {
   return task('Saving the workspace', async (options) => {
     const workspace = workspaceNow();
+    const wanted = Object.entries(workspace.drops).filter(
+      ([, { example, result }]) => !example && (withData || result),
+    );
     const contents = new Map<string, DroppedFile[]>();
-    for (const [drop, { example, result }] of Object.entries(workspace.drops)) {
-      const isHere = dropFiles.has(drop) || dropsMade.has(drop);
-      if (isHere && !example && (withData || result)) contents.set(drop, await filesOf(drop, options));
+    for (const [drop] of wanted) {
+      const files = isMissing(drop) ? undefined : await filesOf(drop, options);
+      if (files && (await areReadable(files))) contents.set(drop, files);
     }
-    download('workspace.normalite.zip', await dataWorker().bundle(options, workspace, contents));
+    const bundle = await dataWorker().bundle(options, workspace, contents);
+    download(`${fileName(workspace.name ?? 'workspace')}.normalite.zip`, bundle);
+    const lacking = workspace.items.filter((item) =>
+      wanted.some(([drop]) => drop === item.drop && !contents.has(drop)),
+    );
+    if (lacking.length)
+      say(
+        'warning',
+        `Saved without the files of ${listed(lacking.map(({ name }) => name))}, which are missing or have changed on disk. Drop them here and save again.`,
+      );
   });
 }
 
 export const exampleItems = ({ items, drops }: Workspace) => items.filter(({ drop }) => drops[drop]?.example);
+
+const onlyExamples = (workspace: Workspace) => ({ ...workspace, ...withItems(workspace, exampleItems(workspace)) });
 
 export const VIEW_PREFIX = '#view=';
 
@@ -26,42 +48,29 @@ export const VIEW_PREFIX = '#view=';
 export function copyLink(): Promise<void> {
   return task('Making a link', async () => {
     const workspace = workspaceNow();
-    const items = exampleItems(workspace);
-    const address = `${location.origin}${location.pathname}${VIEW_PREFIX}${encodeURIComponent(JSON.stringify({ ...workspace, ...withItems(workspace, items) }))}`;
-    await navigator.clipboard.writeText(address);
-    say(
-      'info',
-      items.length < workspace.items.length
-        ? 'Link copied. It holds the examples, and none of your files or results.'
-        : 'Link copied.',
+    const view = onlyExamples(workspace);
+    const path = isServed ? `/${(await server()).guest}/` : location.pathname;
+    await navigator.clipboard.writeText(
+      location.origin + path + VIEW_PREFIX + encodeURIComponent(JSON.stringify(view)),
     );
+    const isLocal = /^(127\.|localhost$|\[::1\])/.test(location.hostname);
+    const remarks = [
+      'Link copied.',
+      ...(isLocal ? ['It works only on this machine, and only while this server runs.'] : []),
+      ...(view.items.length < workspace.items.length
+        ? ['It holds the examples, and none of your files or results.']
+        : []),
+    ];
+    say('info', remarks.join(' '));
   });
 }
 
-export function openLink(hash: string): Promise<void> {
-  return task('Opening the link', async () => {
-    const workspace = parseWorkspace('The link', decodeURIComponent(hash.slice(VIEW_PREFIX.length)));
-    arrivals.unsampled = true;
-    openWorkspace({ ...workspace, ...withItems(workspace, exampleItems(workspace)) }, new Map());
-  });
-}
-
-/** Loads the paths that `normalite PATH…` was given. */
-export function openServed(): Promise<void> {
-  return task('Fetching the files', async (options) => {
-    const get = async (url: string) => {
-      const response = await fetch(url, { signal: options.signal });
-      if (!response.ok) throw new InputError(`The server no longer has ${url} (${response.status})`);
-      return response;
-    };
-    for (const listed of (await (await get('served.json')).json()) as { path: string; url: string }[][]) {
-      const files: DroppedFile[] = [];
-      for (const { path, url } of listed) {
-        options.onProgress?.({ stage: `Fetching ${path}`, fraction: files.length / listed.length });
-        files.push({ path, blob: await (await get(url)).blob() });
-      }
-      arrivals.unsampled = true;
-      await addFiles(files, options);
-    }
-  });
+export function viewIn(hash: string): Workspace {
+  let json: string;
+  try {
+    json = JSON.stringify(JSON.parse(decodeURIComponent(hash.slice(VIEW_PREFIX.length))));
+  } catch {
+    throw new InputError('The link is cut short or damaged. Copy the whole of it, and open it again.');
+  }
+  return onlyExamples(parseWorkspace('The link', json));
 }

@@ -4,13 +4,18 @@ import { emptyWorkspace, type Item, type Screen, type Workspace } from '../../ap
 
 const MAX_UNDO = 100;
 
+interface Message extends Pick<Notice, 'level' | 'text'> {
+  id: number;
+  action?: { label: string; run: () => void };
+}
+
 interface Store {
   workspace: Workspace;
   past: Workspace[];
   future: Workspace[];
   /** Rises when the user asks to try again, so that jobs which failed or were cancelled run once more. */
   attempt: number;
-  messages: (Pick<Notice, 'level' | 'text'> & { id: number })[];
+  messages: Message[];
 }
 
 export const useStore = create<Store>(() => ({
@@ -24,18 +29,38 @@ export const useStore = create<Store>(() => ({
 export const useWorkspace = () => useStore((store) => store.workspace);
 export const workspaceNow = () => useStore.getState().workspace;
 
-/** An edit that can be undone. */
+/** An edit that can be undone. One that changes nothing is no step. */
 export function change(edit: (workspace: Workspace) => Partial<Workspace>): void {
-  useStore.setState(({ workspace, past }) => ({
-    workspace: { ...workspace, ...edit(workspace) },
-    past: [...past.slice(1 - MAX_UNDO), workspace],
-    future: [],
+  useStore.setState(({ workspace, past }) => {
+    const changed = { ...workspace, ...edit(workspace) };
+    if (JSON.stringify(changed) === JSON.stringify(workspace)) return {};
+    return { workspace: changed, past: [...past.slice(1 - MAX_UNDO), workspace], future: [] };
+  });
+}
+
+/** For rows that arrive in their own time. They enter every state, so undoing a setting never loses them. */
+export function amend(edit: (workspace: Workspace) => Partial<Workspace>): void {
+  const amended = (workspace: Workspace) => ({ ...workspace, ...edit(workspace) });
+  useStore.setState(({ workspace, past, future }) => ({
+    workspace: amended(workspace),
+    past: past.map(amended),
+    future: future.map(amended),
   }));
 }
 
 /** Moving about is saved, but is no step of its own to undo. */
-export function go(screen: Screen, selected = workspaceNow().selected): void {
-  useStore.setState(({ workspace }) => ({ workspace: { ...workspace, screen, selected } }));
+export const move = (to: Partial<Pick<Workspace, 'screen' | 'selected' | 'tabs'>>) =>
+  useStore.setState(({ workspace }) => ({ workspace: { ...workspace, ...to } }));
+
+export const go = (screen: Screen, selected = workspaceNow().selected) => move({ screen, selected });
+
+export const showTab = (screen: Screen, tab: string | undefined) =>
+  move({ screen, tabs: { ...workspaceNow().tabs, [screen]: tab } });
+
+/** The screen's chosen tab, if it is one of these. */
+export function useTab<Tab extends string>(screen: Screen, tabs: Partial<Record<Tab, unknown>>): Tab | undefined {
+  const chosen = useStore(({ workspace }) => workspace.tabs[screen]);
+  return (Object.keys(tabs) as Tab[]).find((tab) => tab === chosen);
 }
 
 export function undo(): void {
@@ -57,6 +82,9 @@ export function changeItem(id: string, edit: Partial<Item> | ((item: Item) => Pa
   }));
 }
 
+export const changeSettings = ({ id }: Item, edit: Item['settings']) =>
+  changeItem(id, ({ settings }) => ({ settings: { ...settings, ...edit } }));
+
 export const changeFigure = (edit: Partial<Workspace['figure']>) =>
   change(({ figure }) => ({ figure: { ...figure, ...edit } }));
 export const changeSample = (edit: Partial<Workspace['sample']>) =>
@@ -69,6 +97,10 @@ export function withItems({ drops }: Pick<Workspace, 'drops'>, items: Item[]): P
     drops: Object.fromEntries(Object.entries(drops).filter(([id]) => items.some(({ drop }) => drop === id))),
   };
 }
+
+/** The last item that was made from this. */
+export const itemMadeFrom = ({ items, drops }: Workspace, madeFrom: string) =>
+  items.findLast(({ drop }) => drops[drop]?.madeFrom === madeFrom);
 
 export function removeItem(id: string): void {
   change((workspace) => {
@@ -92,13 +124,13 @@ const INFO_MS = 6000;
 export const dismiss = (id: number) =>
   useStore.setState(({ messages }) => ({ messages: messages.filter((message) => message.id !== id) }));
 
-/** Warnings stay until they are dismissed. */
-export function say(level: Notice['level'], text: string): void {
+/** Warnings and offers stay until they are dismissed. */
+export function say(level: Notice['level'], text: string, action?: Message['action']): void {
   const id = ++messageCount;
   useStore.setState(({ messages }) => ({
-    messages: [...messages.filter((message) => message.text !== text).slice(-4), { level, text, id }],
+    messages: [...messages.filter((message) => message.text !== text).slice(-4), { level, text, action, id }],
   }));
-  if (level === 'info') setTimeout(() => dismiss(id), INFO_MS);
+  if (level === 'info' && !action) setTimeout(() => dismiss(id), INFO_MS);
 }
 
 export const newId = () =>

@@ -31,6 +31,11 @@ export async function task(title: string, work: (options: RunOptions) => Promise
   }
 }
 
+/** The same, unless it is under way already. */
+export async function soleTask(title: string, work: (options: RunOptions) => Promise<unknown>): Promise<void> {
+  if (![...useTasks.getState().tasks.values()].some((running) => running.title === title)) await task(title, work);
+}
+
 export function download(name: string, content: BlobPart, type = 'application/octet-stream'): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([content], { type }));

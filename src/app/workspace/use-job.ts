@@ -9,6 +9,8 @@ import { useStore } from './store';
 export interface JobState<T> {
   /** While a job is pending or has failed, this is the last good result of the same scope. */
   value?: T;
+  /** The value is not the answer to what is asked now, or is only a part of it that will not be finished. */
+  old: boolean;
   pending: boolean;
   progress?: Progress;
   error?: string;
@@ -22,6 +24,8 @@ interface Outcome<T> {
   identity: unknown;
   scope: unknown;
   value?: T;
+  /** The identity that the value answers. */
+  answered?: unknown;
   done?: boolean;
   progress?: Progress;
   error?: string;
@@ -40,7 +44,13 @@ export function useAsync<T>(
   const start = useEffectEvent((signal: AbortSignal) => {
     const update = (part: Partial<Outcome<T>>) => {
       if (signal.aborted) return;
-      setOutcome((last) => ({ identity, scope, value: last.scope === scope ? last.value : undefined, ...part }));
+      setOutcome(({ scope: lastScope, value, answered }) => ({
+        identity,
+        scope,
+        ...(lastScope === scope && { value, answered }),
+        ...('value' in part && { answered: identity }),
+        ...part,
+      }));
     };
     if (outcome.error) update({});
     work({ signal, onProgress: (progress) => update({ progress }), onPartial: (value) => update({ value }) }).then(
@@ -57,8 +67,10 @@ export function useAsync<T>(
   }, [identity, attempt]);
 
   const current = outcome.identity === identity;
+  const value = identity !== undefined && outcome.scope === scope ? outcome.value : undefined;
   return {
-    value: identity !== undefined && outcome.scope === scope ? outcome.value : undefined,
+    value,
+    old: value !== undefined && (outcome.answered !== identity || (current && outcome.error !== undefined)),
     pending: identity !== undefined && !(current && outcome.done),
     progress: current ? outcome.progress : undefined,
     error: current ? outcome.error : undefined,

@@ -13,6 +13,7 @@ import {
   liteFigure,
   nuisanceTable,
   stampsFor,
+  withNotes,
 } from '../../api/figures';
 import { FileSet, unpack } from '../../api/files';
 import { locateDrops } from '../../api/locating';
@@ -63,8 +64,8 @@ function planFit(item: Item, stem: string, plan: Plan): void {
   plan.figure(stem, async () => (await ask({ kind: 'fitFigure', ...request, colour: item.colour })).figure);
   for (const [name, tabulate] of Object.entries({ correlations: correlationTable, eigenmodes: eigenmodeTable })) {
     plan.table(`${stem}_${name}`, async () => {
-      const { fit, verdict } = (await ask({ kind: 'fit', ...request })).saved;
-      return tabulate(fit, [verdict.sentence]);
+      const { fit, verdict, provenance } = (await ask({ kind: 'fit', ...request })).saved;
+      return tabulate(fit, [verdict.sentence, ...warningsIn(provenance.notices)]);
     });
   }
   plan.fit(stem, async () => (await ask({ kind: 'fitFiles', ...request })).json);
@@ -76,7 +77,9 @@ function planRuns(workspace: Workspace, stemOf: (item: Item) => string, plan: Pl
     plan.table(`${stemOf(item)}_constraints`, async () => {
       const { notices } = await ask({ kind: 'describe', run });
       showNotices(notices);
-      return constraintsTable(await ask({ kind: 'constraints', run }), warningsIn(notices));
+      const { grade, headline } = await ask({ kind: 'convergence', run });
+      const notes = [...(grade === 'good' ? [] : [`${headline}.`]), ...warningsIn(notices)];
+      return constraintsTable(await ask({ kind: 'constraints', run }), notes);
     });
     const isFitted = Object.keys(item.fit).length > 0 || (workspace.screen === 'fit' && workspace.selected === item.id);
     if (isFitted && item.source.kind === 'chain') planFit(item, `${stemOf(item)}_fit`, plan);
@@ -110,7 +113,7 @@ function planBestFit(workspace: Workspace, plan: Plan): void {
     showNotices(notices);
     return bands.length ? bandPowerFigure(bands, spectra, stampsFor(notices)) : undefined;
   });
-  plan.table('best_fit', async () => chi2Table((await best()).chi2));
+  plan.table('best_fit', () => best().then(({ chi2, notices }) => withNotes(chi2Table(chi2), warningsIn(notices))));
 }
 
 export interface RunCommandOptions extends WriteOptions {

@@ -41,6 +41,13 @@ export const FROM_NORMAL: Definitions = [
   ['A', '76000 * Astar * (0.05 / 0.067)^(ns - 1) * exp(2 * tau)'],
 ];
 
+/** In Mpc. A least-squares fit to CAMB on a 7 × 7 grid over the model's densities, good to 0.04%. */
+export const DRAG_HORIZON: Definitions = [
+  ['lb', 'log(omegab / 0.02)'],
+  ['lm', 'log(wm / 0.14)'],
+  ['rdrag', '149.882 * exp(-0.1219 * lb - 0.25426 * lm - 0.03367 * lb^2 - 0.04656 * lm^2 + 0.01311 * lb * lm)'],
+];
+
 /** Each cosmological parameter, and the normal parameter that replaces it. */
 export const NORMAL_PARAMETERS = {
   omegab: 'omegab',

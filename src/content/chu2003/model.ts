@@ -1,6 +1,8 @@
 import { identify } from '../../core/chains/quantities';
 import { derived, type FreeParameter, free, type Model } from '../../core/theory/model';
-import { A_PER_AS, CHU_LABELS, FROM_NORMAL, NORMAL_PARAMETERS, TO_NORMAL } from './formulas';
+import { A_PER_AS, CHU_LABELS, DRAG_HORIZON, FROM_NORMAL, NORMAL_PARAMETERS, TO_NORMAL } from './formulas';
+
+const NEUTRINOS = 3.04;
 
 /** The paper's priors are z > 6, 0 < Ω_Λ < 0.9 and 0.45 < h < 0.95. The other bounds are the emulator's. */
 export const CHU2003: Model = {
@@ -9,7 +11,7 @@ export const CHU2003: Model = {
   base: 'chu2003',
   emulator: 'chu2003',
   extended: [],
-  held: { mnu: 0, omegak: 0, w: -1, wa: 0, nnu: 3.04 },
+  held: { mnu: 0, omegak: 0, w: -1, wa: 0, nnu: NEUTRINOS },
   free: identify(
     [
       free('omegab', 0.022, 0.001, 0.012, 0.034, CHU_LABELS.omegab),
@@ -42,8 +44,13 @@ export const CHU2003: Model = {
     ['ln_omegad', 'log(omegad)'],
     ['amplitude', 'As * exp(-2 * tau)'],
   ],
-  // The emulator's σ8 is for A_s = 10⁻⁹.
-  after: [['sigma8', 'sigma8 * sqrt(As)']],
+  after: [
+    // The emulator's σ8 is for A_s = 10⁻⁹.
+    ['sigma8', 'sigma8 * sqrt(As)'],
+    ['H0', '100 * h'],
+    ['nnu', `${NEUTRINOS}`],
+    ...DRAG_HORIZON,
+  ],
   walk: { replacing: NORMAL_PARAMETERS, inverse: FROM_NORMAL },
   physicalEdges: ['zre lower'],
 };

@@ -2,6 +2,7 @@
 import { median } from 'd3-array';
 import { count } from '../errors';
 import type { Checkpoint } from '../job';
+import type { Notice } from '../notices/notice';
 import { range } from '../numerics/matrix';
 import { agreementOf, GOOD_R, oddChains, widthsOf } from './agreement';
 import type { Analysis } from './analysis';
@@ -148,6 +149,19 @@ export async function convergenceOf(analysis: Analysis, checkpoint: Checkpoint):
     rMinusOne:
       chain.lengths.length > 1 && agreement.whole && frozen.length === 0 ? (agreement.rMinusOne ?? null) : null,
     effectiveSize,
+  };
+}
+
+/** Chains may agree on a posterior that is not the one that was asked for. */
+export function unlessUnfinished(verdict: Convergence, notices: readonly Notice[]): Convergence {
+  const unfinished = notices.find(({ code }) => code === 'uncorrected');
+  if (!unfinished) return verdict;
+  return {
+    ...verdict,
+    grade: 'bad',
+    headline: 'Unfinished',
+    findings: [{ grade: 'bad', text: unfinished.text }, ...verdict.findings],
+    advice: 'Continue the run.',
   };
 }
 

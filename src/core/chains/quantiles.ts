@@ -1,4 +1,4 @@
-import { extent, sum } from '../numerics/matrix';
+import { extent, range, sum } from '../numerics/matrix';
 import { type Sample, totalWeight } from './moments';
 
 /** Each row's bucket, and the weight and the rows in each bucket. */
@@ -34,6 +34,22 @@ export interface Rank {
   through: number;
 }
 
+/** Up to this many rows are sorted, which costs less than the buckets' arrays would. */
+const FEW_ROWS = 48;
+
+function selectAmongFew({ values, weights }: Sample, targets: readonly number[], before: number): Rank[] {
+  const order = range(0, values.length).sort((i, j) => values[i] - values[j]);
+  let [place, value, below, through] = [0, 0, 0, 0];
+  return targets.map((target) => {
+    while (place < order.length && (place === 0 || through < target)) {
+      value = values[order[place]];
+      below = through;
+      while (place < order.length && values[order[place]] === value) through += weights[order[place++]];
+    }
+    return { value, below: before + below, through: before + through };
+  });
+}
+
 /** The first value, in sorted order, at which the running weight reaches each target. Targets ascend, and count from `before`. */
 function select(
   sample: Sample,
@@ -64,7 +80,7 @@ function select(
   }
   const { values, weights } = collect(sample, bucketOf, places, length);
   return searches.flatMap(({ start, end, ...search }) =>
-    select(
+    (end - start > FEW_ROWS ? select : selectAmongFew)(
       { values: values.subarray(start, end), weights: weights.subarray(start, end) },
       search.targets,
       before + search.below,

@@ -1,4 +1,4 @@
-import type { ChainTable, Parameter } from './chain';
+import type { Chain, ChainTable, Parameter } from './chain';
 
 /** Whose spelling a name follows. `omega_b` is Ω_b h² to CLASS and Ω_b to CosmoSIS. */
 export type Code = 'camb' | 'class' | 'cosmosis';
@@ -80,33 +80,55 @@ function namedQuantity({ name, label }: Parameter, codes: readonly Code[]): Para
   return codes.map((code) => SPELLINGS.get(`${code} ${name}`)).find(Boolean);
 }
 
+function labelled(parameter: Parameter, quantity: NonNullable<Parameter['quantity']>): Parameter {
+  const usual = quantity.scale === 1 ? QUANTITIES[quantity.id][0] : quantity.id === 'H0' ? 'h' : '';
+  return { ...parameter, quantity, label: parameter.label || usual };
+}
+
 /** Says what each parameter is, and labels the usual ones that have no label. A label outranks a guess from the name. */
 export function identify(parameters: readonly Parameter[], ...codes: Code[]): Parameter[] {
   const named = parameters.map((parameter) => namedQuantity(parameter, codes));
-  const labelled = parameters.map(({ label }) => labelledQuantity(label));
+  const byLabels = parameters.map(({ label }) => labelledQuantity(label));
   return parameters.map((given, k) => {
-    const [byName, byLabel] = [named[k], labelled[k]];
+    const [byName, byLabel] = [named[k], byLabels[k]];
     // A label alone does not take a quantity from the parameter that is named for it.
-    const isTaken = (id: string) => named.some((other, j) => other?.id === id && (labelled[j]?.id ?? id) === id);
+    const isTaken = (id: string) => named.some((other, j) => other?.id === id && (byLabels[j]?.id ?? id) === id);
     const agree = byName?.id === byLabel?.id && byLabel?.scale === 1;
     const quantity = byLabel && !agree && (byName || !isTaken(byLabel.id)) ? byLabel : byName;
-    if (!quantity) return given;
-    const usual = quantity.scale === 1 ? QUANTITIES[quantity.id][0] : quantity.id === 'H0' ? 'h' : '';
-    return { ...given, quantity, label: given.label || usual };
+    return quantity ? labelled(given, quantity) : given;
   });
 }
 
 /** Codes give the acoustic angle as θ or as 100θ under one name and one label, so its size decides. */
-export function withUnits(table: ChainTable): ChainTable {
-  const parameters = table.parameters.map((parameter, k) => {
-    const id = parameter.quantity?.id ?? '';
-    if (!id.startsWith('theta')) return parameter;
-    const inRadians = Math.abs(table.columns[k].find(Number.isFinite) ?? 1) < 0.1;
-    const label =
-      inRadians && parameter.label === QUANTITIES[id][0] ? parameter.label.replace('100', '') : parameter.label;
-    return { ...parameter, label, quantity: { id, scale: inRadians ? 100 : 1 } };
+function withUnit(parameter: Parameter, values: () => Float64Array): Parameter {
+  const id = parameter.quantity?.id ?? '';
+  if (!id.startsWith('theta')) return parameter;
+  const inRadians = Math.abs(values().find(Number.isFinite) ?? 1) < 0.1;
+  const label =
+    inRadians && parameter.label === QUANTITIES[id][0] ? parameter.label.replace('100', '') : parameter.label;
+  return { ...parameter, label, quantity: { id, scale: inRadians ? 100 : 1 } };
+}
+
+export const withUnits = (table: ChainTable): ChainTable => ({
+  ...table,
+  parameters: table.parameters.map((parameter, k) => withUnit(parameter, () => table.columns[k])),
+});
+
+/** A name that the user gives says what a parameter is, and takes that quantity from any other that had it. */
+export function identifiedByUser(chain: Chain, names: readonly string[]): Chain {
+  const named = chain.parameters.map((parameter, k) => {
+    const quantity = names.includes(parameter.name) ? SPELLINGS.get(`camb ${parameter.name}`) : undefined;
+    if (!quantity) return undefined;
+    // A new name for the same quantity leaves its values, and so their unit, as they were.
+    if (quantity.id === parameter.quantity?.id) return parameter;
+    return withUnit(labelled(parameter, quantity), () => chain.column(k));
   });
-  return { ...table, parameters };
+  const taken = named.map((parameter) => parameter?.quantity?.id);
+  const parameters = chain.parameters.map(
+    (parameter, k) =>
+      named[k] ?? (taken.includes(keyOf(parameter)) ? { ...parameter, quantity: undefined } : parameter),
+  );
+  return { ...chain, parameters };
 }
 
 /** Parameters of different runs with the same key are the same quantity. */

@@ -23,6 +23,7 @@ import { boundedBy } from './cuts';
 import { rounded } from './findings';
 import { isSafeTex } from './labels';
 import { kishSize } from './moments';
+import { identifiedByUser } from './quantities';
 
 /** A fraction of each chain's rows, or a number of rows for each chain, with the reason for it. */
 export type BurnIn = { fraction: number; reason: string } | { rows: number[]; reason: string };
@@ -187,7 +188,10 @@ function edited(chain: Chain, { edits = {}, derived = [] }: RunSettings): Chain 
   const names = result.parameters.map(({ name }) => name);
   const repeated = names.find((name, i) => names.indexOf(name) < i);
   if (repeated !== undefined) throw new InputError(`Two parameters are named “${repeated}”`);
-  return result;
+  return identifiedByUser(
+    result,
+    names.filter((name, k) => name !== chain.parameters[k]?.name),
+  );
 }
 
 /** The chain that a run gives under the user's settings. */

@@ -1,7 +1,7 @@
 // Chains can share a centre and differ in width, which R − 1 does not see.
 import { maxIndex, median, variance } from 'd3-array';
 import { sum } from '../numerics/matrix';
-import { type Chain, evenlyWeightedRows, gather, segments } from './chain';
+import { type Chain, evenlyWeightedRows, segments } from './chain';
 import { typicalValues } from './support';
 
 const ROWS_OF_EACH = 2000;
@@ -27,9 +27,11 @@ export function compareWidths(chain: Chain, indices: readonly number[]): Widths 
     const values = chain.column(index);
     const sorted = typicalValues({ values, weights });
     const [lower, upper] = [0.25, 0.75].map((share) => sorted[Math.floor(share * sorted.length)]);
-    const shares = rows.map(
-      (row) => gather(values, row).filter((value) => value >= lower && value <= upper).length / row.length,
-    );
+    const shares = rows.map((taken) => {
+      let between = 0;
+      for (let i = 0; i < taken.length; i++) between += Number(values[taken[i]] >= lower && values[taken[i]] <= upper);
+      return between / taken.length;
+    });
     const usual = median(shares) ?? 0;
     const mean = sum(shares) / shares.length;
     const rMinusOne = (variance(shares) ?? 0) / (mean * (1 - mean));

@@ -2,6 +2,7 @@ import type { Densities } from '../chains/analysis';
 import { isSafeTex, texOf, textTex } from '../chains/labels';
 import { periodOf } from '../chains/periodic';
 import { keyOf } from '../chains/quantities';
+import { type Notice, notice } from '../notices/notice';
 import { extent } from '../numerics/matrix';
 import type { Scale } from './scene';
 import type { Colour, Dash } from './theme';
@@ -15,7 +16,7 @@ export interface Layer {
   densities: Densities;
 }
 
-/** What the user has set for one parameter. Values are in the units of the first run that has it. */
+/** What the user has set for one parameter. */
 export interface AxisSettings {
   lower?: number | null;
   upper?: number | null;
@@ -23,6 +24,18 @@ export interface AxisSettings {
   log?: boolean;
   /** A true value, drawn as a line. */
   marker?: number | null;
+  /** The unit of these, as a multiple of the quantity's usual one. Without it they are in the axis's own. */
+  unit?: number;
+}
+
+/** A label names its unit, so it holds in no other. */
+function inUnit(settings: AxisSettings, unit: number): AxisSettings {
+  const factor = (settings.unit ?? unit) / unit;
+  if (factor === 1) return { ...settings, unit };
+  const [lower, upper, marker] = [settings.lower, settings.upper, settings.marker].map(
+    (value) => value && value * factor,
+  );
+  return { lower, upper, marker, log: settings.log, unit };
 }
 
 export interface Source {
@@ -39,6 +52,10 @@ export interface PosteriorAxis extends Scale {
   key: string;
   tex: string;
   marker?: number;
+  /** In this axis's unit, which is that of the first layer that has it. */
+  settings: AxisSettings;
+  /** Of settings that cannot be followed. */
+  notices: Notice[];
   /** For each layer: its own axis, and what brings its values to this one's. Nothing if it lacks the parameter. */
   sources: (Source | undefined)[];
 }
@@ -66,15 +83,34 @@ export function posteriorAxes(
       return { ...parameter, factor, shift };
     });
     const stored = [key, first.name].find((candidate) => Object.hasOwn(settings, candidate));
-    const { lower, upper, label, log, marker } = (stored !== undefined && settings[stored]) || {};
+    const inForce = inUnit(stored === undefined ? {} : settings[stored], first.quantity?.scale ?? 1);
+    const { lower, upper, label, log, marker } = inForce;
     const natural = extent(sources.flatMap((source) => source?.range.map((edge) => onAxis(source, edge)) ?? []));
     const margin = 0.03 * (natural[1] - natural[0]);
     const marked = typeof marker === 'number' ? extent([...natural, marker - margin, marker + margin]) : natural;
-    const wanted: [number, number] = [lower ?? marked[0], upper ?? marked[1]];
-    const range = wanted[0] < wanted[1] ? wanted : natural;
+    // One end alone may lie past the other's usual place, which then moves along.
+    const width = marked[1] - marked[0];
+    const from = lower ?? (typeof upper === 'number' && upper <= marked[0] ? upper - width : marked[0]);
+    const to = upper ?? (from >= marked[1] ? from + width : marked[1]);
+    const range: [number, number] = from < to ? [from, to] : natural;
     const logarithmic = Boolean(log) && range[1] > 0;
     if (logarithmic && range[0] <= 0) range[0] = range[1] / 1000;
     const tex = label ? (isSafeTex(label) ? label : textTex(label)) : texOf(first);
-    return { key, name: first.name, tex, range, log: logarithmic, marker: marker ?? undefined, sources };
+    const { name } = first;
+    const notices = [
+      ...(from < to ? [] : [notice('empty-range', { name })]),
+      ...(log && !logarithmic ? [notice('not-logarithmic', { name })] : []),
+    ];
+    return {
+      key,
+      name,
+      tex,
+      range,
+      log: logarithmic,
+      marker: marker ?? undefined,
+      sources,
+      settings: inForce,
+      notices,
+    };
   });
 }

@@ -231,5 +231,6 @@ function grid(canvas: Canvas, figure: PosteriorFigure, axes: PosteriorAxis[]): S
 export function posteriorScene(canvas: Canvas, figure: PosteriorFigure): Scene {
   const axes = posteriorAxes(figure.layers, figure.keys, figure.axes ?? {});
   if (axes.length === 0) throw new InputError('Choose a parameter to plot');
-  return (axes.length === 1 ? grid : { triangle, pair, grid }[figure.layout])(canvas, figure, axes);
+  const scene = (axes.length === 1 ? grid : { triangle, pair, grid }[figure.layout])(canvas, figure, axes);
+  return { ...scene, notices: [...scene.notices, ...axes.flatMap(({ notices }) => notices)] };
 }

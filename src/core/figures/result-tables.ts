@@ -1,9 +1,11 @@
 import type { ParameterDiagnostics } from '../chains/diagnostics';
 import { texOf } from '../chains/labels';
+import { count } from '../errors';
 import type { Agreement, LiteReport, MockStudy } from '../lite/reports';
 import { eigenmodes } from '../normal/eigenmodes';
 import type { NormalFit } from '../normal/fit';
 import type { Panel } from '../normal/panel-distance';
+import type { Tension } from '../normal/tension';
 import { correlationOf, deviations, dot, row, sum } from '../numerics/matrix';
 import { meanAndError, roundTo } from './quoting';
 import { type Cell, parameterCell, significant, type TextTable } from './tables';
@@ -182,4 +184,11 @@ export function panelTable(
     rows,
     notes,
   };
+}
+
+/** `failed` are the names of the fits that failed their checks. */
+export function describeTension(tension: Tension & { names: string[]; failed: string[] }): string {
+  const { names, failed, shared, chi2, degrees, sigma } = tension;
+  const doubt = failed.length ? ` Do not rely on that: the fit of ${failed.join(' and of ')} failed its checks.` : '';
+  return `${names.join(' and ')} differ by ${sigma.toFixed(2)}σ in ${shared.join(', ')} (χ² = ${chi2.toFixed(2)} in ${count(degrees, 'direction')}).${doubt}`;
 }

@@ -6,6 +6,9 @@ const STAMPS: Partial<Record<NoticeCode, string>> = {
   'stand-in-covariance': 'Stand-in covariance',
   'stand-in-release': 'VSA is a 2004 stand-in',
   'failed-fit': 'From a fit that failed its checks',
+  'emulator-edge': 'Cut at the emulator’s edge',
+  uncorrected: 'Not corrected to the exact likelihood',
+  'lite-misfit': 'The model does not fit the data',
 };
 
 /** What a figure must say of its data, wherever it goes. */

@@ -12,6 +12,11 @@ export interface TextTable {
   notes?: string[];
 }
 
+export const withNotes = (table: TextTable, notes: readonly string[]): TextTable => ({
+  ...table,
+  notes: [...new Set([...(table.notes ?? []), ...notes])],
+});
+
 export const textOf = (cell: Cell) => (typeof cell === 'string' ? cell : cell.text);
 
 export const parameterCell = (parameter: Pick<Constraint, 'name' | 'label'>): Cell => ({

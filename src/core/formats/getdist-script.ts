@@ -6,12 +6,14 @@ export interface ScriptedPlot {
   axes: { name: string; range: [number, number]; marker?: number }[];
   levels: number[];
   titles: boolean;
+  /** Written under the figure. */
+  stamps: string[];
 }
 
 const list = (items: readonly (string | number)[]) => `[${items.join(', ')}]`;
 
 /** A script that draws the same figure with GetDist, from chains exported beside it. */
-export function getDistScript({ layout, runs, axes, levels, titles }: ScriptedPlot): string {
+export function getDistScript({ layout, runs, axes, levels, titles, stamps }: ScriptedPlot): string {
   const entries = (pairs: [string, string | number][]) =>
     `{${pairs.map(([name, value]) => `${pythonString(name)}: ${value}`).join(', ')}}`;
   const limit = titles ? ', title_limit=1' : '';
@@ -20,12 +22,15 @@ export function getDistScript({ layout, runs, axes, levels, titles }: ScriptedPl
     pair: 'plotter.plot_2d(runs, names[:2], filled=filled, colors=colours, ls=dashes, lims=[*limits[names[0]], *limits[names[1]]])\nplotter.add_legend(legend)',
     grid: `plotter.plots_1d(runs, names, legend_labels=legend, colors=colours, ls=dashes, xlims=[limits[name] for name in names], markers=markers${limit})`,
   };
+  const stamp = stamps.length
+    ? `\nplotter.fig.text(1, 0, ${pythonString(stamps.join('. '))}, ha="right", va="top", color="grey", parse_math=False)`
+    : '';
   return `# Draws a figure of normalite's with GetDist. The chains beside this script have their burn-in and cuts applied.
 from pathlib import Path
 
 from getdist import loadMCSamples, plots
 
-here = Path(__file__).parent
+here = Path(__file__).resolve().parent
 runs = [loadMCSamples(str(here / root), settings={"contours": ${list(levels)}}, no_cache=True) for root in ${list(runs.map(({ root }) => pythonString(root)))}]
 legend = ${list(runs.map(({ name }) => pythonString(name.replaceAll('$', '\\$'))))}
 colours = ${list(runs.map(({ colour }) => pythonString(colour)))}
@@ -37,7 +42,7 @@ markers = ${entries(axes.flatMap(({ name, marker }): [string, number][] => (mark
 
 plotter = plots.${layout === 'pair' ? 'get_single_plotter' : 'get_subplot_plotter'}()
 plotter.settings.num_plot_contours = ${levels.length}
-${calls[layout]}
+${calls[layout]}${stamp}
 plotter.export(str(here / "figure.pdf"))
 `;
 }

@@ -1,7 +1,7 @@
 import type { Notice } from '../notices/notice';
 import { faultNotice, notice } from '../notices/notice';
+import { isLiteFile, LITE_DESCRIPTION, LITE_MARK } from './candl/lite-files';
 import { isIndex, readVariants } from './candl/read';
-import { isLiteFile, LITE_DESCRIPTION, LITE_MARK } from './candl/write';
 import { CERTAINTY } from './chains/claim';
 import { type FoundRun, recogniseChains } from './chains/recognise';
 import type { ChainSource } from './chains/source';

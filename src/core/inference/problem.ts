@@ -7,7 +7,7 @@ import { substituteTerms } from '../likelihoods/bandpowers/terms';
 import type { BandTerm, Likelihood } from '../likelihoods/likelihood';
 import { nuisanceParameters } from '../likelihoods/nuisance';
 import { type Prior, penaltyOf, pinnedBy, priorOn, substitutePriors } from '../likelihoods/prior';
-import { mergePriors, narrowed, type PriorSettings, withUserPriors } from '../likelihoods/prior-settings';
+import { mergePriors, narrowed, noticesUnder, type PriorSettings, withUserPriors } from '../likelihoods/prior-settings';
 import type { Notice } from '../notices/notice';
 import type { BinnedSpectra } from '../theory/binned-spectra';
 import type { FreeParameter } from '../theory/model';
@@ -56,12 +56,8 @@ function predictionFor(
 }
 
 /** The priors in force, what they fix, and the parameters that are left to sample. */
-function parameterSpace(
-  theory: Theory | undefined,
-  likelihoods: readonly Likelihood[],
-  settings: PriorSettings,
-  notices: Notice[],
-) {
+function parameterSpace(theory: Theory | undefined, likelihoods: readonly Likelihood[], settings: PriorSettings) {
+  const notices = likelihoods.flatMap((likelihood) => likelihood.notices ?? []);
   const { free = [], derived = [] } = theory?.model ?? {};
   const modelNames = [...free, ...derived].map(({ name }) => name);
   const dataNames = likelihoods.flatMap(({ parameters }) => parameters);
@@ -89,6 +85,7 @@ function parameterSpace(
   );
   if (unknown) throw new InputError(`There is no free parameter “${unknown}” to bound`);
   return {
+    notices: noticesUnder(notices, carried, settings.gaussians),
     stated,
     priors,
     fixed,
@@ -111,8 +108,7 @@ export function buildProblem(
   likelihoods: readonly Likelihood[],
   settings: PriorSettings,
 ): Problem {
-  const notices = likelihoods.flatMap((likelihood) => likelihood.notices ?? []);
-  const { stated, priors, fixed, sampled, derived } = parameterSpace(theory, likelihoods, settings, notices);
+  const { notices, stated, priors, fixed, sampled, derived } = parameterSpace(theory, likelihoods, settings);
   const prediction = predictionFor(theory, likelihoods, fixed);
   const terms = likelihoods.map((likelihood) => ({ name: likelihood.name, ...likelihood.term(prediction) }));
   const formulas = terms.filter((term) => term.kind === 'formula');

@@ -32,9 +32,11 @@ export function narrowed<T extends Parameter>(parameter: T, { bounds = {} }: Pri
   return { ...parameter, lower, upper };
 }
 
+const isOn = (quantity: string, name: string) => quantity === name || quantity === `log(${name})`;
+
 /** Marginalises a prior over one of its quantities. */
 function without(prior: Prior, name: string): Prior[] {
-  const kept = range(0, prior.names.length).filter((i) => prior.names[i] !== name && prior.names[i] !== `log(${name})`);
+  const kept = range(0, prior.names.length).filter((i) => !isOn(prior.names[i], name));
   const pick = <T>(values: T[]) => kept.map((i) => values[i]);
   if (kept.length === 0) return [];
   return [
@@ -68,6 +70,21 @@ export function withUserPriors(
   );
 }
 
+/** What remains to be said of the data's priors, once the user's have replaced some. */
+export function noticesUnder(
+  notices: readonly Notice[],
+  carried: readonly Prior[],
+  gaussians: PriorSettings['gaussians'] = {},
+): Notice[] {
+  const replaced = Object.keys(gaussians).filter((name) =>
+    carried.some(({ names }) => names.some((text) => isOn(text, name))),
+  );
+  return [
+    ...notices.filter(({ values }) => !replaced.some((name) => values?.prior === name)),
+    ...replaced.map((name) => notice('prior-replaced', { name, removed: !gaussians[name] })),
+  ];
+}
+
 /** A prior that several data sets carry counts once. */
 export function mergePriors(priors: readonly Prior[], notices: Notice[]): Prior[] {
   const merged = new Map<string, Prior>();
@@ -75,8 +92,9 @@ export function mergePriors(priors: readonly Prior[], notices: Notice[]): Prior[
     const key = prior.names.join(', ');
     const known = merged.get(key);
     if (!known) merged.set(key, prior);
-    else if (describePrior(known) === describePrior(prior)) notices.push(notice('shared-prior', { names: key }));
-    else notices.push(notice('priors-disagree', { used: describePrior(known), unused: describePrior(prior) }));
+    else if (describePrior(known) === describePrior(prior)) notices.push(notice('shared-prior', { prior: key }));
+    else
+      notices.push(notice('priors-disagree', { prior: key, used: describePrior(known), unused: describePrior(prior) }));
   }
   return [...merged.values()];
 }

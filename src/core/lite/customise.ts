@@ -33,7 +33,7 @@ const parametersIn = ({ blocks, steps, priors }: BandPowers) => [
   ...namesIn(...priors.flatMap(({ quantities }) => quantities)),
 ];
 
-const typedParameters = (foregrounds: readonly TypedForeground[]) =>
+export const typedParameters = (foregrounds: readonly TypedForeground[]) =>
   namesIn(...foregrounds.map(({ formula }) => parse(formula))).filter((name) => ![ELL, 'nu1', 'nu2'].includes(name));
 
 const namesInPrior = (text: string, known: readonly string[]) => (known.includes(text) ? [text] : namesIn(parse(text)));
@@ -65,13 +65,12 @@ function assertKnown(set: BandPowers, settings: LiteSettings): void {
 
 function customiseSet(whole: BandPowers, settings: LiteSettings): BandPowers {
   const { cuts = [], bandsOff = [], typesOff = [], foregroundsOff = [], ellRange, priors, foregrounds = [] } = settings;
+  const [lowest, highest] = [ellRange?.lower ?? 0, ellRange?.upper ?? Infinity];
+  if (lowest > highest) throw new InputError(`The lowest ℓ, ${lowest}, is above the highest, ${highest}`);
   const selected = applyCuts(whole, cuts);
   const keep = binsOf(selected).map(
     ({ block: { type, bands }, ell }) =>
-      !typesOff.includes(type) &&
-      !bands.some((band) => bandsOff.includes(band)) &&
-      ell >= (ellRange?.lower ?? 0) &&
-      ell <= (ellRange?.upper ?? Infinity),
+      !typesOff.includes(type) && !bands.some((band) => bandsOff.includes(band)) && ell >= lowest && ell <= highest,
   );
   if (!keep.includes(true)) throw new InputError(`The cuts leave no band power of ${whole.name}`);
   const set = selectBins(selected, keep);

@@ -2,6 +2,8 @@ import type { Checkpoint } from '../job';
 import { type BandPowers, binsOf } from '../likelihoods/bandpowers/band-powers';
 import { isCmb } from '../likelihoods/bandpowers/terms';
 import { priorOn } from '../likelihoods/prior';
+import { type Notice, notice } from '../notices/notice';
+import { chi2Tail } from '../numerics/chi2-tail';
 import { correlationOf, deviations } from '../numerics/matrix';
 import { once } from '../numerics/once';
 import type { Theories } from '../theory/theory';
@@ -12,6 +14,9 @@ import { type LiteProblem, liteProblem, type MultiFrequency, needsFiducial } fro
 import { type Reconstruction, reconstruct } from './reconstruct';
 import type { LiteReport } from './reports';
 import { CalibrationCentre, LiteSettings } from './settings';
+
+/** Of a larger χ², below which the model is said not to fit. */
+const LEAST_PROBABILITY = 1e-3;
 
 export class Lite {
   private constructor(
@@ -41,13 +46,26 @@ export class Lite {
   private readonly coadd = once(() => coaddOf(this.data.full.noise.covariance, this.problem.design));
   private readonly blocks = once(() => liteBlocks(this.data.full, this.problem.design, this.coadd().weights));
 
+  get notices(): Notice[] {
+    const { notices, noise, design } = this.problem;
+    const [{ chi2 }, degrees] = [this.result, noise.data.length - design.bins.length];
+    const fits = chi2Tail(chi2, Math.max(1, degrees)) > LEAST_PROBABILITY;
+    return fits ? notices : [...notices, notice('lite-misfit', { chi2, degrees })];
+  }
+
   likelihood(centre: CalibrationCentre): BandPowers {
-    return liteLikelihood(this.data.full, this.problem, this.blocks(), this.result, centre);
+    return liteLikelihood(
+      this.data.full,
+      { ...this.problem, notices: this.notices },
+      this.blocks(),
+      this.result,
+      centre,
+    );
   }
 
   report(): LiteReport {
     const { problem, result, seconds } = this;
-    const { terms, design, noise, name, notices } = problem;
+    const { terms, design, noise, name } = problem;
     const set = this.data.reconstruction ?? this.data.full;
     const objective = new LiteObjective(problem);
     const errors = deviations(this.data.full.noise.covariance);
@@ -73,7 +91,7 @@ export class Lite {
       negLogLike: result.negLogLike,
       chi2: result.chi2,
       seconds,
-      notices,
+      notices: this.notices,
     };
   }
 }

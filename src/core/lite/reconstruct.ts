@@ -1,9 +1,10 @@
+import { greatest } from 'd3-array';
 import { InputError } from '../errors';
 import type { Checkpoint } from '../job';
 import { expansionAt, quadraticNoise } from '../likelihoods/bandpowers/expansion';
 import { covarianceAt, FixedCovariance, noiseModel } from '../likelihoods/bandpowers/noise';
 import { inverse, NotPositiveDefinite } from '../numerics/cholesky';
-import { apply, at, deviations, type Matrix, range, submatrix } from '../numerics/matrix';
+import { apply, at, deviations, type Matrix, range, submatrix, vector } from '../numerics/matrix';
 import { minimise } from '../numerics/newton';
 import { LiteObjective } from './objective';
 import type { LiteProblem } from './problem';
@@ -27,13 +28,25 @@ export interface Reconstruction {
 /** Marginalising may widen a parameter this much, in variance, before rounding decides the result. */
 const MOST_INFLATION = 1e8;
 
+/** Foregrounds widen a band power's error a few times. One that widens it a hundred times is imitating the CMB. */
+const MOST_BAND_INFLATION = 1e4;
+
+/** The nuisance parameter that is most to blame, if marginalising leaves nothing of some band power. */
+function imitator(hessian: Matrix, covariance: Matrix, count: number): number | undefined {
+  const bands = range(count, hessian.rows);
+  const conditional = inverse(submatrix(hessian, bands));
+  const lost = bands.find((i, k) => at(covariance, i, i) > MOST_BAND_INFLATION * at(conditional, k, k));
+  if (lost === undefined) return undefined;
+  return greatest(range(0, count), (k) => at(covariance, lost, k) ** 2 / at(covariance, k, k));
+}
+
 /** Band powers go first in the factorisation, so that a degeneracy is laid to the nuisance parameter that causes it. */
 function checkedInverse(hessian: Matrix, { names, problem }: LiteObjective): Matrix {
   const count = problem.nuisance.length;
   const order = [...range(count, names.length), ...range(0, count)];
   const degenerate = (index: number) =>
     new InputError(
-      `${problem.name}: the data cannot tell ${names[index]} from the other unknowns, so there is no covariance. Give it a prior, or switch it off.`,
+      `${problem.name}: the data cannot tell ${names[index]} from the other unknowns, so there is no covariance. Give it a prior or a narrower one, or switch it off.`,
     );
   let covariance: Matrix;
   try {
@@ -44,9 +57,23 @@ function checkedInverse(hessian: Matrix, { names, problem }: LiteObjective): Mat
   } catch (error) {
     throw error instanceof NotPositiveDefinite ? degenerate(order[error.index]) : error;
   }
-  const inflated = range(0, names.length).find((i) => at(covariance, i, i) * at(hessian, i, i) > MOST_INFLATION);
+  const inflated =
+    range(0, names.length).find((i) => at(covariance, i, i) * at(hessian, i, i) > MOST_INFLATION) ??
+    imitator(hessian, covariance, count);
   if (inflated !== undefined) throw degenerate(inflated);
   return covariance;
+}
+
+function assertFinite(objective: LiteObjective): void {
+  const { terms, nuisance, name } = objective.problem;
+  const x = vector(objective.names.length, (i) => nuisance[i]?.start ?? 0);
+  const isFiniteIn = (included?: (term: number) => boolean) =>
+    objective.model.predict(x, objective.spread(x), undefined, included).every(Number.isFinite);
+  const broken = isFiniteIn() ? undefined : terms.find((_, t) => !isFiniteIn((term) => term === t));
+  if (broken)
+    throw new InputError(
+      `${name}: the foreground ${broken.label} has no finite value at some multipoles, with its parameters at their starting values.`,
+    );
 }
 
 /** One minimisation and one exact Hessian (section 3 of Balkenhol 2024). */
@@ -54,6 +81,7 @@ export async function reconstruct(problem: LiteProblem, checkpoint: Checkpoint):
   const { noise, nuisance, name } = problem;
   const objective = new LiteObjective(problem);
   const options = { ...objective.box(), checkpoint, stage: 'Minimising' };
+  assertFinite(objective);
   const start = objective.start(noise.data);
 
   // Steps with the beam covariance frozen need no factorisation, and bring the search close.

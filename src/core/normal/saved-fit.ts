@@ -1,10 +1,10 @@
-import { gaussianOf } from '../chains/moments';
+import type { Parameter } from '../chains/chain';
+import { type Gaussian, gaussianOf } from '../chains/moments';
 import type { Checkpoint } from '../job';
 import { type Notice, notice } from '../notices/notice';
 import type { Provenance } from '../provenance/provenance';
 import { drawFrom, type NormalFit } from './fit';
 import { Mapping } from './mapping';
-import { type Described, tensionBetween } from './tension';
 import type { Verdict } from './verdict';
 
 /** A fit as it is stored and passed on. */
@@ -21,6 +21,11 @@ export const doubtsAbout = ({ name, verdict: { good, sentence }, provenance }: S
   ...provenance.notices.filter(({ level }) => level === 'warning'),
 ];
 
+/** A posterior's mean and covariance in named parameters. */
+export interface Described extends Gaussian {
+  parameters: Parameter[];
+}
+
 const MOMENT_DRAWS = 100_000;
 
 /** A fit's mean and covariance in its original parameters: exact for an uncut Gaussian, and otherwise from draws. */
@@ -30,15 +35,4 @@ export async function momentsOfFit(fit: NormalFit, checkpoint: Checkpoint): Prom
     return { ...fit, parameters };
   const { columns, weights } = await drawFrom(fit, new Mapping(fit.map), MOMENT_DRAWS, 1, checkpoint);
   return { ...gaussianOf(columns, weights), parameters };
-}
-
-/** Between each two of the fits that share a parameter. */
-export async function tensionsAmong(fits: readonly SavedFit[], checkpoint: Checkpoint) {
-  const moments = fits.length > 1 ? await Promise.all(fits.map(({ fit }) => momentsOfFit(fit, checkpoint))) : [];
-  return moments.flatMap((first, i) =>
-    moments.slice(0, i).flatMap((second, j) => {
-      const tension = tensionBetween(second, first);
-      return tension ? { names: [fits[j].name, fits[i].name], ...tension } : [];
-    }),
-  );
 }

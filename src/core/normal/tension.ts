@@ -1,18 +1,13 @@
-import gammainc from '@stdlib/math-base-special-gammainc';
-import type { Parameter } from '../chains/chain';
 import type { Gaussian } from '../chains/moments';
 import { keyOf } from '../chains/quantities';
-import { count } from '../errors';
+import type { Checkpoint } from '../job';
+import { chi2Tail } from '../numerics/chi2-tail';
 import { cholesky, inverseTransposed } from '../numerics/cholesky';
 import { symmetricEigen } from '../numerics/eigen';
 import { apply, at, range, rescale, sum, tabulate, transpose } from '../numerics/matrix';
 import { congruence } from '../numerics/products';
 import { normalQuantile } from '../numerics/special';
-
-/** A posterior's mean and covariance in named parameters. */
-export interface Described extends Gaussian {
-  parameters: Parameter[];
-}
+import { type Described, momentsOfFit, type SavedFit } from './saved-fit';
 
 export interface Tension {
   shared: string[];
@@ -37,12 +32,12 @@ function inUsualUnits({ parameters, mean, covariance }: Described): Gaussian {
  */
 export function tensionBetween(a: Described, b: Described): Tension | undefined {
   const pairs = a.parameters.flatMap((parameter, i) =>
-    b.parameters.flatMap((other, j) => (keyOf(parameter) === keyOf(other) ? [{ i, j, first: parameter, other }] : [])),
+    b.parameters.flatMap((other, j) => (keyOf(parameter) === keyOf(other) ? [{ i, j, parameter, other }] : [])),
   );
   if (pairs.length === 0) return undefined;
   const [first, second] = [inUsualUnits(a), inUsualUnits(b)];
-  const priorWeights = pairs.map(({ first, other }) =>
-    first.prior && other.prior ? 1 / (first.prior.sd * (first.quantity?.scale ?? 1)) ** 2 : 0,
+  const priorWeights = pairs.map(({ parameter, other }) =>
+    parameter.prior && other.prior ? 1 / (parameter.prior.sd * (parameter.quantity?.scale ?? 1)) ** 2 : 0,
   );
   const c1 = (p: number, q: number) => at(first.covariance, pairs[p].i, pairs[q].i);
   const c2 = (p: number, q: number) => at(second.covariance, pairs[p].j, pairs[q].j);
@@ -64,11 +59,20 @@ export function tensionBetween(a: Described, b: Described): Tension | undefined 
   );
   const informed = range(0, size).filter((k) => values[k] > LEAST_INFORMATION);
   const chi2 = sum(informed.map((k) => shifts[k] ** 2 / values[k]));
-  const probability = informed.length ? gammainc(chi2 / 2, informed.length / 2, true, true) : 1;
+  const probability = informed.length ? chi2Tail(chi2, informed.length) : 1;
   const sigma = probability > 1e-300 ? Math.abs(normalQuantile(probability / 2)) : Math.sqrt(chi2);
-  return { shared: pairs.map(({ first }) => first.name), chi2, degrees: informed.length, sigma };
+  return { shared: pairs.map(({ parameter }) => parameter.name), chi2, degrees: informed.length, sigma };
 }
 
-export function describeTension({ names, shared, chi2, degrees, sigma }: Tension & { names: string[] }): string {
-  return `${names.join(' and ')} differ by ${sigma.toFixed(2)}σ in ${shared.join(', ')} (χ² = ${chi2.toFixed(2)} in ${count(degrees, 'direction')}).`;
+/** Between each two of the fits that share a parameter. */
+export async function tensionsAmong(fits: readonly SavedFit[], checkpoint: Checkpoint) {
+  const moments = fits.length > 1 ? await Promise.all(fits.map(({ fit }) => momentsOfFit(fit, checkpoint))) : [];
+  return moments.flatMap((first, i) =>
+    moments.slice(0, i).flatMap((second, j) => {
+      const tension = tensionBetween(second, first);
+      const pair = [fits[j], fits[i]];
+      const failed = pair.filter(({ verdict }) => !verdict.good).map(({ name }) => name);
+      return tension ? { names: pair.map(({ name }) => name), failed, ...tension } : [];
+    }),
+  );
 }

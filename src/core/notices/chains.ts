@@ -22,6 +22,12 @@ export const CHAIN_NOTICES = {
   ),
   'chains-left-out': info(({ numbers }: { numbers: number[] }) => `Chains left out, as asked: ${numbers.join(', ')}.`),
   'label-as-text': warning(({ tex }: { tex: string }) => `The label “${tex}” cannot be typeset, and is shown as text.`),
+  'empty-range': warning(
+    ({ name }: { name: string }) => `The range given for ${name} is empty, so the usual one is shown.`,
+  ),
+  'not-logarithmic': warning(
+    ({ name }: { name: string }) => `${name} is nowhere positive in its range, so its axis is not logarithmic.`,
+  ),
   'burn-in': info(({ rows, fraction, reason }: { rows: number; fraction?: number; reason: string }) => {
     const share = fraction === undefined ? '' : `, the first ${+(100 * fraction).toPrecision(6)}% of each chain`;
     return rows ? `Burn-in: ${count(rows, 'row')} removed${share} (${reason}).` : `No burn-in removed (${reason}).`;

@@ -29,9 +29,10 @@ export const DATA_NOTICES = {
       `${name}: read as ${type} D_ℓ in μK², in ${ranged ? 'top hats' : 'Planck’s bins'} with independent Gaussian errors and no calibration error.${uneven ? ' Unequal upper and lower errors are averaged.' : ''}`,
   ),
   'planck-tau': info(
-    ({ lowEll }: { lowEll: boolean }) =>
-      `Planck lite has no low-ℓ polarisation, so sampling adds τ = 0.054 ± 0.0074.${lowEll ? '' : ' The low-ℓ TT bins are off.'}`,
+    ({ prior }: { prior: string }) =>
+      `Planck lite has no low-ℓ polarisation, so sampling adds a prior: ${prior} = 0.054 ± 0.0074.`,
   ),
+  'planck-high-ell': info(() => 'Planck lite’s low-ℓ TT bins are off.'),
   treated: info(treated),
   'stand-in-release': warning(treated),
   'left-out': info(

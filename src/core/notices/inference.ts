@@ -20,12 +20,24 @@ export const INFERENCE_NOTICES = {
     () =>
       'The run stopped before all its rows were corrected to the exact likelihood; the rest follow a second-order expansion of it.',
   ),
+  'step-limit': warning(
+    ({ steps }: { steps: number }) => `The run reached its limit of ${count(steps, 'step')} before its goal.`,
+  ),
+  // A notice with a `prior` is withdrawn when the user replaces the prior on that.
   'shared-prior': info(
-    ({ names }: { names: string }) => `The prior on ${names} comes with several data sets, and counts once.`,
+    ({ prior }: { prior: string }) => `The prior on ${prior} comes with several data sets, and counts once.`,
   ),
   'priors-disagree': warning(
-    ({ used, unused }: { used: string; unused: string }) =>
+    ({ used, unused }: { prior: string; used: string; unused: string }) =>
       `The data sets disagree on a prior: ${used} is used, and ${unused} is not.`,
+  ),
+  'prior-replaced': info(
+    ({ name, removed }: { name: string; removed: boolean }) =>
+      `The data’s own prior on ${name} is ${removed ? 'removed' : 'replaced'}, as asked.`,
+  ),
+  'lite-misfit': warning(
+    ({ chi2, degrees }: { chi2: number; degrees: number }) =>
+      `The model does not fit the data: χ² = ${Math.round(chi2).toLocaleString('en-US')} for ${count(degrees, 'degree')} of freedom. The band powers take up what it misses, and their errors do not show it.`,
   ),
   'lensing-covariance': info(
     ({ step, name, width, fiducial }: { step: string; name: string; width: number; fiducial: string }) =>

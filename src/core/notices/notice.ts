@@ -36,6 +36,23 @@ export function faultNotice(error: unknown): Notice {
 
 export const warningsAmong = (notices: readonly Notice[]) => notices.filter(({ level }) => level === 'warning');
 
+/** Warnings that put a result's numbers in doubt. They stand beside its verdict. */
+const DOUBTS: NoticeCode[] = [
+  'approximate-best-fit',
+  'emulator-edge',
+  'failed-fit',
+  'lite-misfit',
+  'model-assumed',
+  'models-differ',
+  'overlap-unknown',
+  'prior-in-fits',
+  'priors-disagree',
+  'step-limit',
+];
+
+export const doubtsAmong = (notices: readonly Notice[]) =>
+  distinct(notices.filter(({ code }) => DOUBTS.includes(code)));
+
 export const distinct = (notices: readonly Notice[]) => [...new Map(notices.map((each) => [each.text, each])).values()];
 
 export const warningsIn = (notices: readonly Notice[]) => warningsAmong(notices).map(({ text }) => text);

@@ -36,6 +36,17 @@ test('the 2003 model’s σ8 and age equal CAMB’s', async () => {
   );
 });
 
+test('the 2003 model’s sound horizon and distances equal CAMB’s', async () => {
+  const prediction = (await theories('chu2003')).bind([]);
+  const { transverse, radial } = prediction.distances(2.33);
+  const [horizon, ...distances] = [prediction.quantity('rdrag'), transverse, radial].map((part) => evaluate(part, CHU));
+  // From CAMB 2.0.4.
+  const camb = [147.3901, 39.6058, 8.54394];
+  expect(
+    worst([horizon, ...distances.map((value) => value / horizon)], (value, k) => value / camb[k] - 1),
+  ).toBeLessThan(5e-4);
+});
+
 test.each([{ ns: 1.3 }, { H0: 20 }, { logA: 4 }])('%j is outside the box, and refused', async (values) => {
   const theory = await theories('lcdm');
   expect(() => theory.point(values)).toThrow(/does not extrapolate/);

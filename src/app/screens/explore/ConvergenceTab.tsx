@@ -5,6 +5,7 @@ import { diagnosticsTable, stampsFor, traceFigure } from '../../../api/figures';
 import type { Item } from '../../../api/workspace';
 import { runOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
+import { Result } from '../../components/Result';
 import { JobStatus } from '../../components/status';
 import { TableView } from '../../components/TableView';
 import { useAnswer } from '../../workspace/queries';
@@ -42,16 +43,18 @@ export function ConvergenceTab({
         )}
       </div>
       <JobStatus jobs={[traces, tests]} />
-      {traces.value && traces.value.length > 0 && (
-        <div className="tall">
-          <FigureOf
-            name="traces"
-            value={traces.value}
-            build={(result) => traceFigure(result, stampsFor(info.notices))}
-          />
-        </div>
-      )}
-      {tests.value && <TableView caption="Tests" table={diagnosticsTable(tests.value)} />}
+      <Result old={traces.old || tests.old}>
+        {traces.value && traces.value.length > 0 && (
+          <div className="tall">
+            <FigureOf
+              name="traces"
+              value={traces.value}
+              build={(result) => traceFigure(result, stampsFor(info.notices))}
+            />
+          </div>
+        )}
+        {tests.value && <TableView caption="Tests" table={diagnosticsTable(tests.value)} />}
+      </Result>
     </>
   );
 }

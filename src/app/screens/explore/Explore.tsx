@@ -1,21 +1,24 @@
-import { useMemo, useState } from 'react';
+import { Fragment, useMemo, useState } from 'react';
 import type { PosteriorFigure } from '../../../api/figures';
 import { constraintsTable } from '../../../api/figures';
-import { count, warningsIn } from '../../../api/notices';
-import { awaitsAnswer, exploreRequest, isRun, runOf } from '../../../api/workspace';
+import { warningsIn } from '../../../api/notices';
+import { awaitsAnswer, exploreRequest, isRun, runOf, shownIn } from '../../../api/workspace';
 import { FigureView } from '../../components/FigureView';
 import { ProvenanceView } from '../../components/ProvenanceView';
+import { Result } from '../../components/Result';
 import { EmptyScreen, Screen } from '../../components/Screen';
-import { Fault, JobStatus, Verdict } from '../../components/status';
+import { Fault, JobStatus } from '../../components/status';
 import { TableView } from '../../components/TableView';
-import { useAnswer, useRunInfo } from '../../workspace/queries';
-import { changeFigure, currentItem, useWorkspace } from '../../workspace/store';
+import { useAnswer } from '../../workspace/queries';
+import { currentItem, useTab, useWorkspace } from '../../workspace/store';
+import { changeAxes } from './AxisEditor';
 import { ConvergenceTab } from './ConvergenceTab';
 import { Exports } from './Exports';
 import { FigureSettings } from './FigureSettings';
 import { FormulaSettings } from './FormulaSettings';
 import { Question } from './Question';
 import { RunSettings } from './RunSettings';
+import { RunVerdict, useVerdict } from './RunVerdict';
 
 const TABS = { figure: 'Figure', constraints: 'Constraints', convergence: 'Convergence' };
 
@@ -28,12 +31,10 @@ function PosteriorView({ figure }: { figure: PosteriorFigure }) {
     [figure, enlarged],
   );
   const zoom = (ranges: [string, [number, number]][]) =>
-    changeFigure({
-      axes: {
-        ...figure.axes,
-        ...Object.fromEntries(ranges.map(([key, [lower, upper]]) => [key, { ...figure.axes?.[key], lower, upper }])),
-      },
-    });
+    changeAxes(
+      figure,
+      ranges.map(([key, [lower, upper]]) => [key, { lower, upper }]),
+    );
   return (
     <FigureView
       figure={shown}
@@ -46,18 +47,15 @@ function PosteriorView({ figure }: { figure: PosteriorFigure }) {
 
 export default function Explore() {
   const workspace = useWorkspace();
-  const [tab, setTab] = useState<keyof typeof TABS>('figure');
+  const tab = useTab('explore', TABS) ?? 'figure';
   const item = currentItem(workspace, isRun);
-  const info = useRunInfo(item);
   const posteriors = useAnswer(exploreRequest(workspace));
-  const usable = info.value && !info.value.fault && !info.pending;
-  // The figure comes first: the verdict needs every parameter's statistics.
-  const run = usable && item ? runOf(item) : undefined;
-  const convergence = useAnswer(
-    run && Boolean(posteriors.value ?? posteriors.error) && { kind: 'convergence', run },
+  const due = Boolean(posteriors.value ?? posteriors.error);
+  const { info, usable, verdict } = useVerdict(item, due && tab !== 'figure');
+  const constraints = useAnswer(
+    item && usable && tab === 'constraints' && { kind: 'constraints', run: runOf(item) },
     item?.id,
   );
-  const constraints = useAnswer(run && tab === 'constraints' && { kind: 'constraints', run }, item?.id);
   const { value } = posteriors;
   const figure = value?.figure;
   if (!item)
@@ -67,37 +65,34 @@ export default function Explore() {
       </EmptyScreen>
     );
 
-  const verdict = usable && !convergence.pending ? convergence.value : undefined;
-  const faults = new Set([...(value?.faults ?? []), ...(info.value?.fault ? [info.value.fault] : [])]);
+  const faults = new Set([
+    ...(value && !posteriors.old ? value.faults : []),
+    ...(info.value?.fault && !info.old ? [info.value.fault] : []),
+  ]);
+  // The figure is of the ticked runs, and the other tabs are of the selected one.
+  const judged = (tab === 'figure' ? shownIn(workspace) : [item]).filter((run) => !awaitsAnswer(run));
+  const leading = judged.includes(item) ? item : judged.at(-1);
+  const named = workspace.items.filter(isRun).length > 1;
   const status = (
     <>
       {[...faults].map((fault) => (
         <Fault key={fault}>{fault}</Fault>
       ))}
-      {faults.size === 0 && item.source.kind === 'chain' && !awaitsAnswer(item) && !info.error && (
-        <Verdict grade={verdict?.grade ?? 'marginal'}>
-          {value && value.runs.length > 1 && `${item.name}: `}
-          {verdict ? `${verdict.headline}.` : 'Checking convergence…'}
-          {verdict &&
-            verdict.grade !== 'good' &&
-            ` ${verdict.findings.find(({ grade }) => grade === verdict.grade)?.text}`}
-          {verdict?.grade === 'good' &&
-            verdict.rMinusOne !== null &&
-            ` R − 1 = ${+verdict.rMinusOne.toPrecision(2)}, with ${count(Math.round(verdict.effectiveSize), 'effective sample')}.`}
-        </Verdict>
-      )}
-      <JobStatus
-        jobs={[posteriors, constraints, ...(convergence.error ? [convergence] : []), ...(item.visible ? [] : [info])]}
-      />
+      {judged.map((run) => (
+        <RunVerdict key={run.id} item={run} due={due} named={named} quiet={run !== leading} />
+      ))}
+      <JobStatus jobs={[posteriors, constraints, ...(item.visible ? [] : [info])]} />
     </>
   );
   const settings = (
     <>
       {value && <FigureSettings posteriors={value} figure={figure} />}
-      <RunSettings key={item.id} item={item} info={info.value} />
-      {info.value && <FormulaSettings key={`formulas ${item.id}`} item={item} info={info.value} />}
-      {info.value && <ProvenanceView item={item} provenance={info.value.provenance} />}
-      {usable && <Exports item={item} />}
+      <Fragment key={item.id}>
+        <RunSettings item={item} info={info.value} old={info.old || Boolean(info.value?.fault)} />
+        {info.value && <FormulaSettings item={item} info={info.value} />}
+        {info.value && <ProvenanceView item={item} provenance={info.value.provenance} old={!usable} />}
+        {info.value && <Exports item={item} />}
+      </Fragment>
     </>
   );
   const notes = [
@@ -105,22 +100,26 @@ export default function Explore() {
     ...warningsIn(info.value?.notices ?? []),
   ];
   return (
-    <Screen title="Explore" tabs={TABS} tab={tab} onTab={setTab} status={status} settings={settings}>
+    <Screen screen="explore" title="Explore" tabs={TABS} tab={tab} status={status} settings={settings}>
       {awaitsAnswer(item) ? (
         <Question item={item} />
       ) : (
-        <>
+        <Result old={tab === 'figure' ? posteriors.old : constraints.old} notes={notes}>
           {tab === 'figure' && figure && <PosteriorView figure={figure} />}
           {tab === 'figure' && value?.runs.length === 0 && faults.size === 0 && !posteriors.pending && (
             <p className="prose hint">Tick a chain on the left to draw it.</p>
           )}
-          {tab === 'constraints' && constraints.value && (
-            <TableView caption="Constraints" table={constraintsTable(constraints.value, notes)} />
+          {tab === 'constraints' && constraints.value && verdict && (
+            <TableView
+              caption="Constraints"
+              subject={named ? item.name : undefined}
+              table={constraintsTable(constraints.value)}
+            />
           )}
           {tab === 'convergence' && verdict && info.value && (
             <ConvergenceTab item={item} info={info.value} verdict={verdict} keys={value?.chosen ?? []} />
           )}
-        </>
+        </Result>
       )}
     </Screen>
   );

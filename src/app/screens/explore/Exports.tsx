@@ -37,7 +37,16 @@ function exportScript(): Promise<void> {
     const files = [
       {
         path: 'figure.py',
-        blob: new Blob([getDistScript({ layout: figure.layout, titles: Boolean(figure.titles), levels, runs, axes })]),
+        blob: new Blob([
+          getDistScript({
+            layout: figure.layout,
+            titles: Boolean(figure.titles),
+            levels,
+            runs,
+            axes,
+            stamps: figure.stamps ?? [],
+          }),
+        ]),
       },
     ];
     for (const [k, { place }] of drawn.entries()) {

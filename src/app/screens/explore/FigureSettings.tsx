@@ -1,11 +1,12 @@
-import { useState } from 'react';
+import { group } from 'd3-array';
 import { keysToPlot } from '../../../api/choices';
-import { type AxisSettings, LAYOUTS, type PosteriorFigure, posteriorAxes } from '../../../api/figures';
+import { LAYOUTS, type PosteriorFigure } from '../../../api/figures';
 import { keyOf } from '../../../api/parameters';
 import type { Posteriors } from '../../../api/posteriors';
-import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
+import { Check, Section, Select, TextField } from '../../components/fields';
 import { ParameterPicker } from '../../components/ParameterPicker';
 import { changeFigure, useWorkspace } from '../../workspace/store';
+import { AxisEditor, RangeReset } from './AxisEditor';
 
 const percentages = (text: string) =>
   text
@@ -13,72 +14,20 @@ const percentages = (text: string) =>
     .filter(Boolean)
     .map(Number);
 
-function AxisEditor({ figure }: { figure: PosteriorFigure }) {
-  const [picked, setPicked] = useState('');
-  const { axes = {} } = figure;
-  const natural = posteriorAxes(figure.layers, figure.keys, {});
-  const axis = natural.find(({ key }) => key === picked) ?? natural[0];
-  if (!axis) return null;
-  const settings = Object.hasOwn(axes, axis.key) ? axes[axis.key] : {};
-  const set = (edit: AxisSettings) => changeFigure({ axes: { ...axes, [axis.key]: { ...settings, ...edit } } });
-  return (
-    <Section title="Axes" open={false}>
-      <Select
-        label="Axis"
-        value={axis.key}
-        options={natural.map(({ key, name }) => [key, name] as const)}
-        onChange={setPicked}
-      />
-      <NumberField
-        label="From"
-        value={settings.lower}
-        placeholder={axis.range[0].toPrecision(4)}
-        onChange={(lower) => set({ lower })}
-      />
-      <NumberField
-        label="To"
-        value={settings.upper}
-        placeholder={axis.range[1].toPrecision(4)}
-        onChange={(upper) => set({ upper })}
-      />
-      <TextField
-        label="Axis label"
-        value={settings.label ?? ''}
-        placeholder={axis.tex}
-        onChange={(label) => set({ label })}
-      />
-      <NumberField
-        label="True value"
-        value={settings.marker}
-        placeholder="draws a line"
-        onChange={(marker) => set({ marker })}
-      />
-      <Check label="Logarithmic" checked={Boolean(settings.log)} onChange={(log) => set({ log })} />
-    </Section>
-  );
-}
-
 export function FigureSettings({ posteriors: { runs }, figure }: { posteriors: Posteriors; figure?: PosteriorFigure }) {
-  const { keys: wanted, layout, titles, levels, colourBy, axes } = useWorkspace().figure;
+  const { keys: wanted, layout, titles, levels, colourBy } = useWorkspace().figure;
   // Not the figure's own, which lag behind while it is computed.
   const chosen = keysToPlot(
     wanted,
     runs.map(({ info }) => info.parameters),
   );
-  const all = runs
-    .flatMap(({ info }) => info.parameters)
-    .filter(({ fixed }) => !fixed)
-    .map((parameter) => ({ key: keyOf(parameter), name: parameter.name, label: parameter.label }));
-  const choices = [...new Map(all.toReversed().map((choice) => [choice.key, choice])).values()].sort(
-    (a, b) => all.indexOf(a) - all.indexOf(b),
-  );
-  const zoomed = Object.values(axes).some(({ lower, upper }) => typeof (lower ?? upper) === 'number');
-  const unzoom = () =>
-    changeFigure({
-      axes: Object.fromEntries(
-        Object.entries(axes).map(([key, stored]) => [key, { ...stored, lower: undefined, upper: undefined }]),
-      ),
-    });
+  const varying = runs.flatMap(({ info }) => info.parameters).filter(({ fixed }) => !fixed);
+  const choices = Array.from(group(varying, keyOf), ([key, [{ name, label }, ...others]]) => ({
+    key,
+    name,
+    label,
+    aliases: others.flatMap((other) => [other.name, other.label]),
+  }));
   if (runs.length === 0) return null;
   return (
     <>
@@ -119,11 +68,7 @@ export function FigureSettings({ posteriors: { runs }, figure }: { posteriors: P
             onChange={(choice) => changeFigure({ titles: choice })}
           />
         )}
-        {zoomed && (
-          <button type="button" onClick={unzoom}>
-            Reset the ranges
-          </button>
-        )}
+        {figure && <RangeReset figure={figure} />}
       </Section>
       {figure && <AxisEditor figure={figure} />}
     </>

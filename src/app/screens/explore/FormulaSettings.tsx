@@ -1,57 +1,69 @@
 import { useState } from 'react';
 import type { RunInfo } from '../../../api/answers/runs';
+import { withEdits } from '../../../api/parameters';
 import type { Item } from '../../../api/workspace';
-import { FormulaField } from '../../components/FormulaField';
-import { NumberField, Section, TextField } from '../../components/fields';
-import { changeSettings } from './RunSettings';
+import { Entry, Form } from '../../components/Form';
+import { FormulaField, FormulaInput, faultIn } from '../../components/FormulaField';
+import { NumberField, Section, TextInput } from '../../components/fields';
+import { changeSettings } from '../../workspace/store';
+
+const BLANK = { name: '', label: '', formula: '' };
+
+function DerivedForm({ item, names }: { item: Item; names: string[] }) {
+  const [draft, setDraft] = useState(BLANK);
+  const name = draft.name.trim();
+  const fault = names.includes(name)
+    ? 'That name is taken.'
+    : name.includes('`')
+      ? 'Give a name without backticks.'
+      : undefined;
+  function add(): string | undefined {
+    if (!name || fault || !draft.formula.trim() || faultIn(draft.formula, names))
+      return 'A new parameter needs a name and a formula.';
+    changeSettings(item, { derived: [...(item.settings.derived ?? []), { ...draft, name }] });
+    setDraft(BLANK);
+    return undefined;
+  }
+  return (
+    <Form action="Add the parameter" onSubmit={add}>
+      <TextInput
+        label="New name"
+        placeholder="S8"
+        text={draft.name}
+        fault={fault}
+        onText={(text) => setDraft({ ...draft, name: text })}
+      />
+      <TextInput
+        label="Its label"
+        placeholder="S_8"
+        text={draft.label}
+        onText={(label) => setDraft({ ...draft, label })}
+      />
+      <FormulaInput
+        label="Its formula"
+        placeholder="sigma8*sqrt(omegam/0.3)"
+        names={names}
+        text={draft.formula}
+        onText={(formula = '') => setDraft({ ...draft, formula })}
+      />
+    </Form>
+  );
+}
 
 export function FormulaSettings({ item, info }: { item: Item; info: RunInfo }) {
-  const { derived = [], cut = '', logWeight = '', thin } = item.settings;
-  const [draft, setDraft] = useState({ name: '', label: '' });
-  const names = [...new Set([...info.parameters.map(({ name }) => name), ...derived.map(({ name }) => name)])];
-  const add = (formula: string) => {
-    let name = draft.name;
-    for (let k = 1; !name || names.includes(name); k++) name = `f${k}`;
-    if (formula) changeSettings(item, { derived: [...derived, { name, label: draft.label, formula }] });
-    setDraft({ name: '', label: '' });
-  };
+  const { derived = [], edits = {}, cut = '', logWeight = '', thin } = item.settings;
+  const names = [...info.original.map((parameter) => withEdits(parameter, edits)), ...derived].map(({ name }) => name);
   return (
     <Section title="Formulas" open={false}>
       {derived.map(({ name, formula }, k) => (
-        <div className="entry" key={name}>
-          <code>
-            {name} = {formula}
-          </code>
-          <button
-            type="button"
-            aria-label={`Delete ${name}`}
-            onClick={() => changeSettings(item, { derived: derived.toSpliced(k, 1) })}
-          >
-            ×
-          </button>
-        </div>
+        <Entry
+          key={name}
+          text={`${name} = ${formula}`}
+          removal={`Delete ${name}`}
+          onRemove={() => changeSettings(item, { derived: derived.toSpliced(k, 1) })}
+        />
       ))}
-      <TextField
-        label="New name"
-        value={draft.name}
-        placeholder="S8"
-        check={(text) => (names.includes(text.trim()) ? 'That name is taken.' : undefined)}
-        onChange={(text) => setDraft({ ...draft, name: text.trim().replaceAll('`', '') })}
-      />
-      <TextField
-        label="Its label"
-        value={draft.label}
-        placeholder="S_8"
-        onChange={(label) => setDraft({ ...draft, label })}
-      />
-      <FormulaField
-        key={derived.length}
-        label="Its formula"
-        value=""
-        placeholder="sigma8*sqrt(omegam/0.3)"
-        names={names}
-        onChange={add}
-      />
+      <DerivedForm item={item} names={names} />
       <FormulaField
         label="Keep rows where"
         value={cut}

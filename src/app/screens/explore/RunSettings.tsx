@@ -1,16 +1,13 @@
-import { useState } from 'react';
 import type { RunInfo } from '../../../api/answers/runs';
 import { PALETTE_NAMES } from '../../../api/figures';
 import { CHAIN_FORMATS, type ReadOptions } from '../../../api/files';
-import { type ParameterEdit, withEdits } from '../../../api/parameters';
 import type { Item } from '../../../api/workspace';
 import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
+import { Result } from '../../components/Result';
 import { SeedField } from '../../components/SeedField';
 import { Notices } from '../../components/status';
-import { changeItem, moveItem, useWorkspace } from '../../workspace/store';
-
-export const changeSettings = ({ id }: Item, edit: Item['settings']) =>
-  changeItem(id, ({ settings }) => ({ settings: { ...settings, ...edit } }));
+import { changeItem, changeSettings, moveItem, useWorkspace } from '../../workspace/store';
+import { ParameterEditor } from './ParameterEditor';
 
 function Reading({ item, info }: { item: Item; info?: RunInfo }) {
   const { id, source, read } = item;
@@ -100,65 +97,8 @@ function Reading({ item, info }: { item: Item; info?: RunInfo }) {
   );
 }
 
-function ParameterEditor({ item, info: { original } }: { item: Item; info: RunInfo }) {
-  const [picked, setPicked] = useState('');
-  const parameter = original.find(({ name }) => name === picked) ?? original[0];
-  const { edits = {} } = item.settings;
-  const { name, label, lower, upper, prior } = withEdits(parameter, edits);
-  const set = (edit: ParameterEdit) =>
-    changeSettings(item, { edits: { ...edits, [parameter.name]: { ...edits[parameter.name], ...edit } } });
-  const gaussian = (text: string) =>
-    text
-      .split(/[\s,±]+/)
-      .filter(Boolean)
-      .map(Number);
-  return (
-    <Section title="Names, labels and priors" open={false}>
-      <Select
-        label="Parameter"
-        value={parameter.name}
-        options={original.map((other) => [other.name, other.name] as const)}
-        onChange={setPicked}
-      />
-      <TextField
-        label="Name"
-        value={name}
-        check={(text) => (/^[^`]+$/.test(text.trim()) ? undefined : 'Give a name, without backticks.')}
-        onChange={(text) => set({ name: text.trim() })}
-      />
-      <TextField label="LaTeX label" value={label} onChange={(text) => set({ label: text })} />
-      <NumberField
-        label="Lower bound"
-        value={lower}
-        placeholder="none"
-        onChange={(value) => set({ lower: value ?? null })}
-      />
-      <NumberField
-        label="Upper bound"
-        value={upper}
-        placeholder="none"
-        onChange={(value) => set({ upper: value ?? null })}
-      />
-      <TextField
-        label="Gaussian prior"
-        value={prior ? `${prior.mean} ± ${prior.sd}` : ''}
-        placeholder="mean, width"
-        check={(text) =>
-          gaussian(text).length === 0 ||
-          (gaussian(text).length === 2 && gaussian(text).every(Number.isFinite) && gaussian(text)[1] > 0)
-            ? undefined
-            : 'Give a mean and a positive width.'
-        }
-        onChange={(text) =>
-          set({ prior: gaussian(text).length ? { mean: gaussian(text)[0], sd: gaussian(text)[1] } : null })
-        }
-      />
-      <p className="hint">These state the prior that the chain was run with. They remove no rows.</p>
-    </Section>
-  );
-}
-
-export function RunSettings({ item, info }: { item: Item; info?: RunInfo }) {
+export function RunSettings({ item, info, old }: { item: Item; info?: RunInfo; old: boolean }) {
+  const taken = useWorkspace().items.flatMap((other) => (other === item ? [] : other.name));
   const { id, name, colour, filled, dash, settings, source } = item;
   const usual = info && ('fraction' in info.burnIn ? `${info.burnIn.fraction}` : 'the sampler’s own rule');
   return (
@@ -185,12 +125,15 @@ export function RunSettings({ item, info }: { item: Item; info?: RunInfo }) {
             onChange={(text) => changeSettings(item, { leftOut: text.match(/\d+/g)?.map(Number) })}
           />
         )}
-        <Notices notices={info?.notices} />
+        <Result old={old}>
+          <Notices notices={info?.notices} />
+        </Result>
       </Section>
       <Section title="Style" open={false}>
         <TextField
           label="Legend"
           value={name}
+          check={(text) => (taken.includes(text.trim()) ? 'That name is taken.' : undefined)}
           onChange={(text) => text.trim() && changeItem(id, { name: text.trim() })}
         />
         <Select
@@ -207,10 +150,10 @@ export function RunSettings({ item, info }: { item: Item; info?: RunInfo }) {
         />
         <Check label="Filled" checked={filled} onChange={(choice) => changeItem(id, { filled: choice })} />
         <div className="buttons">
-          <button type="button" onClick={() => moveItem(id, -1)}>
+          <button type="button" data-repeats onClick={() => moveItem(id, -1)}>
             Send back
           </button>
-          <button type="button" onClick={() => moveItem(id, 1)}>
+          <button type="button" data-repeats onClick={() => moveItem(id, 1)}>
             Bring forward
           </button>
         </div>

@@ -5,11 +5,12 @@ import { warningsIn } from '../../../api/notices';
 import { awaitsAnswer, fitOf, isRun } from '../../../api/workspace';
 import { FigureOf, FigureView } from '../../components/FigureView';
 import { ProvenanceView } from '../../components/ProvenanceView';
+import { Result } from '../../components/Result';
 import { EmptyScreen, Screen } from '../../components/Screen';
-import { JobStatus, Verdict } from '../../components/status';
+import { Doubts, JobStatus, Verdict } from '../../components/status';
 import { TableView } from '../../components/TableView';
 import { useAnswer, useRunInfo } from '../../workspace/queries';
-import { currentItem, useWorkspace } from '../../workspace/store';
+import { currentItem, useTab, useWorkspace } from '../../workspace/store';
 import { Question } from '../explore/Question';
 import { FitExports } from './FitExports';
 import { FitSettings } from './FitSettings';
@@ -20,8 +21,9 @@ const TABS = { figure: 'Fit and chain', tables: 'Tables', map: 'Map', checks: 'C
 const SAVED_TABS = { tables: TABS.tables, map: TABS.map };
 
 export default function Fit() {
-  const item = currentItem(useWorkspace(), isRun);
-  const [chosenTab, setTab] = useState<keyof typeof TABS>('figure');
+  const workspace = useWorkspace();
+  const item = currentItem(workspace, isRun);
+  const chosenTab = useTab('fit', TABS) ?? 'figure';
   const [picked, setPicked] = useState<string[]>();
   const info = useRunInfo(item);
   const isSaved = item?.source.kind === 'fit';
@@ -48,53 +50,64 @@ export default function Fit() {
   const tabs = isSaved ? SAVED_TABS : TABS;
   const tab = chosenTab in tabs ? chosenTab : 'tables';
   const notes = verdict ? [verdict.sentence, ...warningsIn(notices ?? [])] : [];
+  const old = job.old || loaded.old;
+  const subject = workspace.items.filter(isRun).length > 1 ? `${item.name}: ` : '';
   const stem = fileName(item.name);
   return (
     <Screen
       title="Normal fit"
       tabs={tabs}
       tab={tab}
-      onTab={setTab}
+      screen="fit"
       status={
         <>
-          {verdict && <Verdict grade={verdict.good ? 'good' : 'bad'}>{verdict.sentence}</Verdict>}
+          <Result old={old}>
+            {verdict && <Verdict grade={verdict.good ? 'good' : 'bad'}>{subject + verdict.sentence}</Verdict>}
+            {!isSaved && <Doubts notices={notices} />}
+          </Result>
           <JobStatus jobs={[info, job, loaded]} />
         </>
       }
       settings={
         <>
-          {info.value && !isSaved && <FitSettings item={item} info={info.value} report={result?.report} />}
+          {info.value && !isSaved && (
+            <FitSettings key={item.id} item={item} info={info.value} report={result?.report} old={old} />
+          )}
           {fit && <FitExports item={item} />}
-          {info.value && <ProvenanceView item={item} provenance={provenance ?? info.value.provenance} />}
+          {info.value && (
+            <ProvenanceView item={item} provenance={provenance ?? info.value.provenance} old={old || info.old} />
+          )}
         </>
       }
     >
       {awaitsAnswer(item) && <Question item={item} />}
-      {tab === 'figure' && figure && (
-        <FigureView
-          figure={figure}
-          name={`${stem}_fit`}
-          onPick={(keys) => setPicked(figure.keys === picked || !keys.length ? undefined : keys)}
-        />
-      )}
-      {tab === 'tables' && fit && (
-        <>
-          <TableView caption="Correlations, rms and mean" table={correlationTable(fit, notes)} />
-          <TableView caption="Eigenmodes" table={eigenmodeTable(fit, verdict?.good ? [] : notes)} />
-        </>
-      )}
-      {tab === 'map' && fit && <MapFormulas fit={fit} />}
-      {tab === 'checks' && result && (
-        <>
-          <FigureOf
-            name={`${stem}_fit_checks`}
-            value={result.report}
-            build={({ chi2, changes }) => fitCheckFigure(chi2, changes, stamps)}
+      <Result old={old} notes={notes}>
+        {tab === 'figure' && figure && (
+          <FigureView
+            figure={figure}
+            name={`${stem}_fit`}
+            onPick={(keys) => setPicked(figure.keys === picked || !keys.length ? undefined : keys)}
           />
-          <TableView caption="Panels" table={panelTable(result.panels, Boolean(item.fit.paperLevels), notes)} />
-        </>
-      )}
-      {tab === 'pair' && fit && <PairTab item={item} fit={fit} stamps={stamps} />}
+        )}
+        {tab === 'tables' && fit && (
+          <>
+            <TableView caption="Correlations, rms and mean" table={correlationTable(fit, [])} />
+            <TableView caption="Eigenmodes" table={eigenmodeTable(fit, [])} />
+          </>
+        )}
+        {tab === 'map' && fit && <MapFormulas fit={fit} />}
+        {tab === 'checks' && result && (
+          <>
+            <FigureOf
+              name={`${stem}_fit_checks`}
+              value={result.report}
+              build={({ chi2, changes }) => fitCheckFigure(chi2, changes, stamps)}
+            />
+            <TableView caption="Panels" table={panelTable(result.panels, Boolean(item.fit.paperLevels), [])} />
+          </>
+        )}
+        {tab === 'pair' && fit && <PairTab item={item} fit={fit} stamps={stamps} />}
+      </Result>
     </Screen>
   );
 }

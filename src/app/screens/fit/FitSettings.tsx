@@ -7,6 +7,7 @@ import type { Item } from '../../../api/workspace';
 import { FormulaField } from '../../components/FormulaField';
 import { Check, Section, Select } from '../../components/fields';
 import { ParameterPicker } from '../../components/ParameterPicker';
+import { Result } from '../../components/Result';
 import { changeItem } from '../../workspace/store';
 
 const OWN_MAPS = { none: 'None', auto: 'Automatic', typed: 'Typed formulas' };
@@ -42,7 +43,17 @@ function Method({ report: { fit, changes, inflation, gain } }: { report: FitRepo
   );
 }
 
-export function FitSettings({ item, info, report }: { item: Item; info: RunInfo; report?: FitReport }) {
+export function FitSettings({
+  item,
+  info,
+  report,
+  old,
+}: {
+  item: Item;
+  info: RunInfo;
+  report?: FitReport;
+  old: boolean;
+}) {
   const set = (edit: Item['fit']) => changeItem(item.id, ({ fit }) => ({ fit: { ...fit, ...edit } }));
   const { map, parameters, formulas = [] } = chosenFit(item.fit, info.parameters);
   const choices = info.parameters.filter(({ fixed }) => !fixed).map(({ name, label }) => ({ key: name, name, label }));
@@ -85,7 +96,7 @@ export function FitSettings({ item, info, report }: { item: Item; info: RunInfo;
           checked={Boolean(item.fit.pairwiseOnly)}
           onChange={(pairwiseOnly) => set({ pairwiseOnly })}
         />
-        {report && <Method report={report} />}
+        <Result old={old}>{report && <Method report={report} />}</Result>
       </Section>
       <Section title="Figure">
         {report && report.fit.map.forward.length > 0 && (

@@ -5,6 +5,7 @@ import type { Item } from '../../../api/workspace';
 import { fitOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
 import { Select } from '../../components/fields';
+import { Result } from '../../components/Result';
 import { JobStatus } from '../../components/status';
 import { useAnswer } from '../../workspace/queries';
 
@@ -25,7 +26,9 @@ export function PairTab({ item, fit, stamps }: { item: Item; fit: NormalFit; sta
         <p className="hint">The fit begins with a 2D Gaussian through each pair’s 50 × 50 histogram.</p>
       </div>
       <JobStatus jobs={[pair]} />
-      <FigureOf name="pair" value={pair.value} build={(result) => pairFigure(result, stamps)} />
+      <Result old={pair.old}>
+        <FigureOf name="pair" value={pair.value} build={(result) => pairFigure(result, stamps)} />
+      </Result>
     </>
   );
 }

@@ -1,14 +1,11 @@
-import { useState, useSyncExternalStore } from 'react';
+import { useState } from 'react';
 import type { LessonId } from '../../../api/content';
 import { LESSONS } from '../../../api/content';
 import { FigureView } from '../../components/FigureView';
+import { Result } from '../../components/Result';
 import { JobStatus } from '../../components/status';
 import { useAnswer } from '../../workspace/queries';
-
-function onHashChange(listener: () => void) {
-  window.addEventListener('hashchange', listener);
-  return () => window.removeEventListener('hashchange', listener);
-}
+import { useTab } from '../../workspace/store';
 
 function LessonPage({ id }: { id: LessonId }) {
   const lesson = LESSONS[id];
@@ -59,14 +56,16 @@ function LessonPage({ id }: { id: LessonId }) {
             </label>
           );
         })}
-        <dl>
-          {job.value?.readouts.flatMap(([label, value]) => [
-            <dt key={label}>{label}</dt>,
-            <dd key={`${label} value`}>{value}</dd>,
-          ])}
-        </dl>
+        <Result old={job.old}>
+          <dl>
+            {job.value?.readouts.flatMap(([label, value]) => [
+              <dt key={label}>{label}</dt>,
+              <dd key={`${label} value`}>{value}</dd>,
+            ])}
+          </dl>
+        </Result>
         <div className="buttons">
-          <button type="button" disabled={place === 0} onClick={() => setPlace(place - 1)}>
+          <button type="button" data-repeats disabled={place === 0} onClick={() => setPlace(place - 1)}>
             Back
           </button>
           <button type="button" className="quiet" onClick={() => setPositions({})}>
@@ -75,6 +74,7 @@ function LessonPage({ id }: { id: LessonId }) {
           <button
             type="button"
             className="primary"
+            data-repeats
             disabled={place === lesson.steps.length - 1}
             onClick={() => setPlace(place + 1)}
           >
@@ -85,10 +85,12 @@ function LessonPage({ id }: { id: LessonId }) {
       <main className="stage">
         <JobStatus jobs={[job]} />
         <div className="panel side-by-side">
-          {(step.figures ?? [0]).map(
-            (k, slot) =>
-              job.value?.figures[k] && <FigureView key={slot} figure={job.value.figures[k]} name={`lesson_${id}`} />,
-          )}
+          <Result old={job.old}>
+            {(step.figures ?? [0]).map(
+              (k, slot) =>
+                job.value?.figures[k] && <FigureView key={slot} figure={job.value.figures[k]} name={`lesson_${id}`} />,
+            )}
+          </Result>
         </div>
       </main>
     </>
@@ -96,7 +98,6 @@ function LessonPage({ id }: { id: LessonId }) {
 }
 
 export default function Learn() {
-  const wanted = useSyncExternalStore(onHashChange, () => location.hash.replace('#learn/', ''));
-  const id = (Object.keys(LESSONS) as LessonId[]).find((known) => known === wanted) ?? 'spectrum';
+  const id = useTab('learn', LESSONS) ?? 'spectrum';
   return <LessonPage key={id} id={id} />;
 }

@@ -11,18 +11,19 @@ import {
   shiftsFrom,
   typesIn,
 } from '../../../api/figures';
-import { warningsIn } from '../../../api/notices';
+import { doubtsAmong, warningsIn } from '../../../api/notices';
 import type { LiteReport } from '../../../api/parameters';
 import type { Item } from '../../../api/workspace';
 import { liteOf } from '../../../api/workspace';
 import { FigureOf } from '../../components/FigureView';
 import { Select } from '../../components/fields';
+import { Result } from '../../components/Result';
 import { EmptyScreen, Screen } from '../../components/Screen';
 import { SeedField } from '../../components/SeedField';
-import { JobStatus, Verdict } from '../../components/status';
+import { Doubts, JobStatus, Verdict } from '../../components/status';
 import { TableView } from '../../components/TableView';
 import { useAnswer, useDataInfo } from '../../workspace/queries';
-import { currentItem, useWorkspace } from '../../workspace/store';
+import { currentItem, useTab, useWorkspace } from '../../workspace/store';
 import { GibbsTab, MocksTab, ModelsTab, PosteriorsTab } from './checks';
 import { LiteSettings } from './LiteSettings';
 
@@ -92,9 +93,14 @@ function Validation({ item, report }: { item: Item; report: LiteReport }) {
   );
 }
 
+const describeShifts = (shifts: readonly { shift: number }[]) =>
+  shifts.length
+    ? `Largest shift from the baseline: ${Math.max(...shifts.map(({ shift }) => Math.abs(shift))).toFixed(2)}σ.`
+    : 'No bin is also in the baseline, so there is no shift to measure.';
+
 export default function Lite() {
   const item = currentItem(useWorkspace(), ({ multiFrequency }) => multiFrequency);
-  const [tab, setTab] = useState<keyof typeof TABS>('bands');
+  const tab = useTab('lite', TABS) ?? 'bands';
   const info = useDataInfo(item && { ...item, variant: undefined });
   const lite = useAnswer(item && { kind: 'lite', lite: liteOf(item) }, item?.id);
   const changed = JSON.stringify(item?.lite) !== JSON.stringify(item?.baseline);
@@ -109,12 +115,12 @@ export default function Lite() {
     item?.id,
   );
   const withSpectra = useMemo(
-    () => report && ([report, spectra.error ? undefined : spectra.value] as const),
-    [report, spectra.value, spectra.error],
+    () => report && ([report, spectra.old ? undefined : spectra.value] as const),
+    [report, spectra.value, spectra.old],
   );
   const compared = useMemo(
-    () => report && baseline.value && ([report, baseline.value] as const),
-    [report, baseline.value],
+    () => (report && baseline.value && !baseline.old ? ([report, baseline.value] as const) : undefined),
+    [report, baseline.value, baseline.old],
   );
   if (!item)
     return (
@@ -124,48 +130,65 @@ export default function Lite() {
     );
 
   const stem = fileName(item.name);
-  const largest =
-    changed && compared ? Math.max(0, ...shiftsFrom(...compared).map(({ shift }) => Math.abs(shift))) : undefined;
+  const shifts = compared && shiftsFrom(...compared);
   const notes = warningsIn(report?.notices ?? []);
   return (
     <Screen
       title="Lite"
       tabs={TABS}
       tab={tab}
-      onTab={setTab}
+      screen="lite"
       status={
         <>
-          {report && (
-            <Verdict grade={notes.length ? 'marginal' : 'good'}>
-              {report.data.length} bins to {report.bins.length} in {report.seconds.toFixed(2)} s: −ln L ={' '}
-              {report.negLogLike.toFixed(3)}, χ² = {report.chi2.toFixed(1)}.
-              {largest !== undefined && ` Largest shift from the baseline: ${largest.toFixed(2)}σ.`}
-            </Verdict>
-          )}
+          <Result old={lite.old}>
+            {report && (
+              <Verdict grade={doubtsAmong(report.notices).length ? 'bad' : notes.length ? 'marginal' : 'good'}>
+                {report.data.length} bins to {report.bins.length} in {report.seconds.toFixed(2)} s: −ln L ={' '}
+                {report.negLogLike.toFixed(3)}, χ² = {report.chi2.toFixed(1)}.
+                {changed && shifts && ` ${describeShifts(shifts)}`}
+              </Verdict>
+            )}
+            <Doubts notices={report?.notices} />
+          </Result>
           <JobStatus jobs={[info, lite, ...(tab === 'changes' ? [baseline] : [])]} />
         </>
       }
-      settings={info.value && <LiteSettings item={item} info={info.value} report={lite.value} changed={changed} />}
+      settings={
+        info.value && (
+          <LiteSettings
+            key={item.id}
+            item={item}
+            info={info.value}
+            report={lite.value}
+            old={lite.old}
+            changed={changed}
+          />
+        )
+      }
     >
-      {tab === 'bands' && (
-        <FigureOf name={`${stem}_lite`} value={withSpectra} build={(result) => liteFigure(...result)} />
-      )}
-      {tab === 'changes' && !changed && (
-        <p className="prose hint">This is the baseline. Change the data or the model on the right to see what moves.</p>
-      )}
-      {tab === 'changes' && (
-        <FigureOf name={`${stem}_changes`} value={compared} build={(result) => shiftFigure(...result)} />
-      )}
-      {tab === 'errors' && <FigureOf name={`${stem}_errors`} value={report} build={errorRatioFigure} />}
-      {tab === 'correlations' && <FigureOf name={`${stem}_correlations`} value={report} build={correlationFigure} />}
-      {tab === 'foregrounds' && report && <Foregrounds report={report} stem={stem} />}
-      {tab === 'numbers' && report && (
-        <>
-          <TableView caption="CMB-only band powers" table={bandTable(report, notes)} />
-          <TableView caption="Nuisance parameters" table={nuisanceTable(report, notes)} />
-        </>
-      )}
-      {tab === 'validation' && report && <Validation item={item} report={report} />}
+      <Result old={lite.old} notes={notes}>
+        {tab === 'bands' && (
+          <FigureOf name={`${stem}_lite`} value={withSpectra} build={(result) => liteFigure(...result)} />
+        )}
+        {tab === 'changes' && !changed && (
+          <p className="prose hint">
+            This is the baseline. Change the data or the model on the right to see what moves.
+          </p>
+        )}
+        {tab === 'changes' && shifts?.length !== 0 && (
+          <FigureOf name={`${stem}_changes`} value={compared} build={(result) => shiftFigure(...result)} />
+        )}
+        {tab === 'errors' && <FigureOf name={`${stem}_errors`} value={report} build={errorRatioFigure} />}
+        {tab === 'correlations' && <FigureOf name={`${stem}_correlations`} value={report} build={correlationFigure} />}
+        {tab === 'foregrounds' && report && <Foregrounds report={report} stem={stem} />}
+        {tab === 'numbers' && report && (
+          <>
+            <TableView caption="CMB-only band powers" table={bandTable(report, [])} />
+            <TableView caption="Nuisance parameters" table={nuisanceTable(report, [])} />
+          </>
+        )}
+        {tab === 'validation' && report && <Validation item={item} report={report} />}
+      </Result>
     </Screen>
   );
 }

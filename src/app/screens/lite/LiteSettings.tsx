@@ -1,19 +1,23 @@
 import { useState } from 'react';
 import type { DataInfo } from '../../../api/answers/open-data';
 import { fileName } from '../../../api/choices';
+import { liteName } from '../../../api/naming';
+import { typedParameters } from '../../../api/parameters';
 import type { RunOptions } from '../../../api/session';
 import type { Item } from '../../../api/workspace';
 import { liteOf } from '../../../api/workspace';
-import { FormulaField } from '../../components/FormulaField';
-import { Check, NumberField, Section, Select, toggled } from '../../components/fields';
+import { Entry, Form } from '../../components/Form';
+import { FormulaInput, faultIn } from '../../components/FormulaField';
+import { Check, RangeFields, Section, Select, toggled } from '../../components/fields';
 import { PriorEditor } from '../../components/PriorEditor';
 import { ProvenanceView } from '../../components/ProvenanceView';
+import { Result } from '../../components/Result';
 import { Notices } from '../../components/status';
 import type { Answer } from '../../workspace/engine';
 import { ask, dataWorker } from '../../workspace/engine';
-import { addFiles, arrivals } from '../../workspace/intake';
+import { addFiles } from '../../workspace/intake';
 import { changeItem } from '../../workspace/store';
-import { download, task } from '../../workspace/tasks';
+import { download, soleTask, task } from '../../workspace/tasks';
 
 const CENTRES = { unity: 'On 1, as in the paper', fitted: 'On the fitted value' };
 
@@ -29,7 +33,7 @@ function tidy(settings: Item['lite']): Item['lite'] {
 }
 
 function Exports({ item }: { item: Item }) {
-  const folder = `${fileName(item.name)}_lite`;
+  const folder = fileName(liteName(item));
   const filesOf = async (options: RunOptions) =>
     (await ask({ kind: 'liteFiles', lite: liteOf(item), calibration: item.calibration, folder }, options)).files;
   const save = () =>
@@ -37,9 +41,9 @@ function Exports({ item }: { item: Item }) {
       download(`${folder}.zip`, await dataWorker().zip(options, await filesOf(options))),
     );
   const sample = () =>
-    task('Making the lite likelihood', async (options) => {
-      arrivals.unsampled = true;
-      await addFiles(await filesOf(options), options, { origin: { result: true } });
+    soleTask('Making the lite likelihood', async (options) => {
+      const origin = { result: true, madeFrom: JSON.stringify([liteOf(item), item.calibration]) };
+      await addFiles(await filesOf(options), options, { origin, name: liteName(item) });
     });
   return (
     <Section title="The lite likelihood">
@@ -61,20 +65,58 @@ function Exports({ item }: { item: Item }) {
   );
 }
 
+function ForegroundForm({
+  types,
+  names,
+  onAdd,
+}: {
+  types: string[];
+  names: string[];
+  onAdd: (formula: string, type: string) => void;
+}) {
+  const [type, setType] = useState(types[0]);
+  const [formula, setFormula] = useState('');
+  function add(): string | undefined {
+    if (!formula.trim() || faultIn(formula, undefined)) return 'A foreground needs a formula.';
+    onAdd(formula, type);
+    setFormula('');
+    return undefined;
+  }
+  return (
+    <Form action="Add the foreground" onSubmit={add}>
+      <Select
+        label="It adds to"
+        value={type}
+        options={types.map((offered) => [offered, offered] as const)}
+        onChange={setType}
+      />
+      <FormulaInput
+        open
+        label="D_ℓ in μK²"
+        placeholder="A*(ell/3000)*(nu1*nu2/150^2)^-3"
+        names={['ell', 'nu1', 'nu2', ...names]}
+        text={formula}
+        onText={(text = '') => setFormula(text)}
+      />
+    </Form>
+  );
+}
+
 export function LiteSettings({
   item,
   info,
   report,
+  old,
   changed,
 }: {
   item: Item;
   info: DataInfo;
   report?: Answer<'lite'>;
+  old: boolean;
   changed: boolean;
 }) {
   const { id, lite, source } = item;
   const { ellRange, foregrounds = [] } = lite;
-  const [type, setType] = useState(info.types[0]);
   const set = (edit: Item['lite']) => changeItem(id, (current) => ({ lite: tidy({ ...current.lite, ...edit }) }));
   const switches = (key: 'bandsOff' | 'typesOff' | 'foregroundsOff', names: string[], unit = '') =>
     names.map((name) => (
@@ -86,27 +128,18 @@ export function LiteSettings({
       />
     ));
   const names = report?.nuisance.map(({ name }) => name) ?? [];
-  const current = (name: string) => {
-    const prior = report?.nuisance.find((parameter) => parameter.name === name)?.prior;
-    return prior && { mean: prior.centre, sd: prior.sd };
-  };
+  const hasPrior = (name: string) => Boolean(report?.nuisance.find((parameter) => parameter.name === name)?.prior);
   return (
     <>
       <Exports item={item} />
       <Section title="Data">
         <div className="checks">{switches('bandsOff', info.bands, ' GHz')}</div>
         <div className="checks">{switches('typesOff', info.types)}</div>
-        <NumberField
-          label="Lowest ℓ"
-          value={ellRange?.lower}
-          placeholder="all"
-          onChange={(lower) => set({ ellRange: { ...ellRange, lower } })}
-        />
-        <NumberField
-          label="Highest ℓ"
-          value={ellRange?.upper}
-          placeholder="all"
-          onChange={(upper) => set({ ellRange: { ...ellRange, upper } })}
+        <RangeFields
+          labels={['Lowest ℓ', 'Highest ℓ']}
+          placeholders={['all', 'all']}
+          range={ellRange}
+          onChange={(edit) => set({ ellRange: { ...ellRange, ...edit } })}
         />
         {source.kind === 'data' && source.variants.includes('reconstruction') && (
           <Check
@@ -131,33 +164,17 @@ export function LiteSettings({
       </Section>
       <Section title="Add a foreground" open={false}>
         {foregrounds.map(({ formula, types }, k) => (
-          <div className="entry" key={k}>
-            <code>
-              {types.join(', ')}: {formula}
-            </code>
-            <button
-              type="button"
-              aria-label={`Delete ${formula}`}
-              onClick={() => set({ foregrounds: foregrounds.toSpliced(k, 1) })}
-            >
-              ×
-            </button>
-          </div>
+          <Entry
+            key={k}
+            text={`${types.join(', ')}: ${formula}`}
+            removal={`Delete ${formula}`}
+            onRemove={() => set({ foregrounds: foregrounds.toSpliced(k, 1) })}
+          />
         ))}
-        <Select
-          label="It adds to"
-          value={type}
-          options={info.types.map((type) => [type, type] as const)}
-          onChange={setType}
-        />
-        <FormulaField
-          key={foregrounds.length}
-          open
-          label="D_ℓ in μK²"
-          value=""
-          placeholder="A*(ell/3000)*(nu1*nu2/150^2)^-3"
-          names={['ell', 'nu1', 'nu2', ...names]}
-          onChange={(formula) => formula && set({ foregrounds: [...foregrounds, { formula, types: [type] }] })}
+        <ForegroundForm
+          types={info.types}
+          names={names}
+          onAdd={(formula, type) => set({ foregrounds: [...foregrounds, { formula, types: [type] }] })}
         />
         <p className="hint">
           nu1 and nu2 are the two bands in GHz. Any other new name is fitted, starting from 1 or from its prior.
@@ -165,18 +182,20 @@ export function LiteSettings({
       </Section>
       <Section title="Priors" open={false}>
         <PriorEditor
-          names={[...names, ...foregrounds.flatMap(({ formula }) => formula.match(/[A-Za-z_]\w*/g) ?? [])]}
-          current={current}
+          names={[...names, ...typedParameters(foregrounds)]}
+          hasPrior={hasPrior}
           gaussians={lite.priors}
           onChange={(priors) => set({ priors })}
         />
       </Section>
       {report && (
         <Section title="What was assumed">
-          <Notices notices={report.notices} />
+          <Result old={old}>
+            <Notices notices={report.notices} />
+          </Result>
         </Section>
       )}
-      {report && <ProvenanceView provenance={report.provenance} />}
+      {report && <ProvenanceView provenance={report.provenance} old={old} />}
     </>
   );
 }

@@ -1,16 +1,15 @@
-import { useState } from 'react';
 import { MODELS, RECIPE } from '../../../api/content';
 import type { SamplingStatus } from '../../../api/figures';
-import type { BestFitReport } from '../../../api/parameters';
-import { isBounded } from '../../../api/parameters';
 import type { Item } from '../../../api/workspace';
 import { Check, NumberField, Section, Select, TextField } from '../../components/fields';
-import { PriorEditor } from '../../components/PriorEditor';
 import { ModelStatement, ProvenanceView } from '../../components/ProvenanceView';
+import { Result } from '../../components/Result';
 import { Notices } from '../../components/status';
 import type { Answer } from '../../workspace/engine';
 import { describeRequest, useAnswer, useDataInfo } from '../../workspace/queries';
 import { changeItem, changeSample, useWorkspace } from '../../workspace/store';
+import { Priors } from './Priors';
+import { MOST_SAMPLES } from './Run';
 import { SpectrumCheck } from './SpectrumCheck';
 
 const MODEL_OPTIONS = [
@@ -56,75 +55,15 @@ function FitModel({ item }: { item: Item }) {
   return recorded && !recorded.id ? <ModelStatement item={item} label={`${item.name} was run in`} /> : null;
 }
 
-function Priors({ report }: { report?: BestFitReport }) {
-  const { priors } = useWorkspace().sample;
-  const [picked, setPicked] = useState('');
-  const parameters = report?.parameters ?? [];
-  const bounded = parameters.find(({ name }) => name === picked) ?? parameters[0];
-  const { bounds = {} } = priors;
-  const setBound = (edit: (typeof bounds)[string]) =>
-    changeSample({
-      priors: { ...priors, bounds: { ...bounds, [bounded.name]: { ...bounds[bounded.name], ...edit } } },
-    });
-  const flat = parameters
-    .filter(isBounded)
-    .map(
-      ({ name, lower, upper }) =>
-        `${lower > -Infinity ? `${lower} < ` : ''}${name}${upper < Infinity ? ` < ${upper}` : ''}`,
-    );
-  return (
-    <Section title="Priors" open={false}>
-      <ul className="notices" aria-label="Priors in force">
-        {report?.priors.map(({ text }) => (
-          <li key={text}>{text}</li>
-        ))}
-        <li>
-          Flat in{' '}
-          {parameters
-            .filter(({ derived }) => !derived)
-            .map(({ name }) => name)
-            .join(', ')}{' '}
-          otherwise, with {flat.join(', ')}.
-        </li>
-      </ul>
-      <PriorEditor
-        names={parameters.map(({ name }) => name)}
-        current={(name) => report?.priors.find(({ names }) => names.join() === name)}
-        gaussians={priors.gaussians}
-        onChange={(gaussians) => changeSample({ priors: { ...priors, gaussians } })}
-      />
-      {bounded && (
-        <>
-          <Select
-            label="Narrow"
-            value={bounded.name}
-            options={parameters.map(({ name }) => [name, name] as const)}
-            onChange={setPicked}
-          />
-          <NumberField
-            label="From"
-            value={bounds[bounded.name]?.lower}
-            placeholder={`${bounded.lower}`}
-            onChange={(lower) => setBound({ lower })}
-          />
-          <NumberField
-            label="To"
-            value={bounds[bounded.name]?.upper}
-            placeholder={`${bounded.upper}`}
-            onChange={(upper) => setBound({ upper })}
-          />
-        </>
-      )}
-      {Object.keys({ ...bounds, ...priors.gaussians }).length > 0 && (
-        <button type="button" onClick={() => changeSample({ priors: {} })}>
-          Reset the priors
-        </button>
-      )}
-    </Section>
-  );
-}
-
-export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>; status?: SamplingStatus }) {
+export function SampleSettings({
+  report,
+  old,
+  status,
+}: {
+  report?: Answer<'bestFit'>;
+  old: boolean;
+  status?: SamplingStatus;
+}) {
   const workspace = useWorkspace();
   const { model, recipe, shared, sampler, seed, effectiveSize } = workspace.sample;
   const inUse = workspace.items.filter(({ sampled }) => sampled);
@@ -170,10 +109,10 @@ export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>;
           label="Effective samples"
           whole
           least={10}
-          most={1e7}
+          most={MOST_SAMPLES}
           value={effectiveSize}
           placeholder={status ? `${status.goal.effectiveSize}` : 'automatic'}
-          onChange={(choice) => changeSample({ effectiveSize: choice })}
+          onChange={(choice) => changeSample({ effectiveSize: choice, steps: undefined })}
         />
         <NumberField
           label="Seed"
@@ -193,14 +132,16 @@ export function SampleSettings({ report, status }: { report?: Answer<'bestFit'>;
       {inUse.map((item) => (
         <Selection key={item.id} item={item} />
       ))}
-      <Priors report={report} />
+      <Priors report={report} old={old} />
       {report && report.bands.length > 0 && <SpectrumCheck />}
       {report && report.notices.length > 0 && (
         <Section title="What was assumed">
-          <Notices notices={report.notices} />
+          <Result old={old}>
+            <Notices notices={report.notices} />
+          </Result>
         </Section>
       )}
-      {report && <ProvenanceView provenance={report.provenance} />}
+      {report && <ProvenanceView provenance={report.provenance} old={old} />}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { FileButtons } from '../../shell/FileButtons';
 import { catalogueBase, downloadData, setCatalogueBase, USUAL_BASE } from '../../workspace/catalogue';
 import { openExample } from '../../workspace/intake';
 import { Sketch } from './Sketch';
+import { Workspaces } from './Workspaces';
 
 const EXAMPLES: [Exclude<ExampleId, 'table1'>, title: string, text: string][] = [
   ['chain', 'Fit a chain', 'A curved posterior, compressed to a mean and a covariance in normal parameters.'],
@@ -29,6 +30,7 @@ export function Start() {
           </div>
           <FileButtons primary labels={['Choose files', 'Choose a folder']} />
         </section>
+        <Workspaces />
         <section className="examples" aria-label="Examples">
           {EXAMPLES.map(([id, title, text]) => (
             <button type="button" key={id} onClick={() => void openExample(id)}>

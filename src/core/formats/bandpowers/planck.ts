@@ -112,6 +112,6 @@ export async function readPlikLite(file: SourceFile, set: FileSet, variant = 'de
     priors: [gaussianPrior(CALIBRATION, variable(CALIBRATION), 1, 0.0025)],
     samplingPriors: [gaussianPrior('tau', variable('tau'), 0.054, 0.0074)],
     hints: new Map([[CALIBRATION, { label: 'A_\\mathrm{Planck}' }]]),
-    notices: [notice('planck-tau', { lowEll: variant === 'low_ell' })],
+    notices: [notice('planck-tau', { prior: 'tau' }), ...(variant === 'low_ell' ? [] : [notice('planck-high-ell')])],
   };
 }

@@ -24,8 +24,8 @@ import { parseProvenance } from '../provenance-line';
 import { assertBinCount, positiveFactor, readCovariance, readNumbers, readSymmetric } from '../text/matrices';
 import { readYaml } from '../text/settings';
 import { readTable, type Table } from '../text/tables';
+import { PROVENANCE_MARK } from './lite-files';
 import { MODULES, type ModuleContext } from './modules';
-import { PROVENANCE_MARK } from './write';
 
 const number = z.coerce.number();
 const oneOrMany = <T extends z.ZodType>(item: T) => z.union([z.array(item), item.transform((value) => [value])]);

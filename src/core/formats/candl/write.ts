@@ -9,6 +9,7 @@ import { column, type Matrix, range, row } from '../../numerics/matrix';
 import { FIRST_MULTIPOLE } from '../../theory/theory';
 import { type OutputFile, textFile } from '../chains/write';
 import { provenanceLine } from '../provenance-line';
+import { LITE_DESCRIPTION, LITE_MARK, PROVENANCE_MARK } from './lite-files';
 
 export const matrixText = (matrix: Matrix) =>
   range(0, matrix.rows)
@@ -65,16 +66,6 @@ function priorEntry({ quantities, centre, covariance }: Prior, file: string) {
       }
     : { entry: { par_names: names[0], central_value: centre[0], prior_std: Math.sqrt(covariance.data[0]) }, files: [] };
 }
-
-export const LITE_DESCRIPTION = 'lite.yaml';
-export const LITE_MARK = 'CMB-only band powers, reconstructed by normalite.';
-
-export const PROVENANCE_MARK = '# provenance: ';
-
-/** Names that `candlFiles` may give. */
-export const isLiteFile = (name: string) =>
-  name === LITE_DESCRIPTION ||
-  /^((band_powers|covariance|prior_covariance_\d+)\.txt|windows\/\w\w_lxl_window_functions\.txt)$/.test(name);
 
 /** A lite likelihood as a folder that candl loads. Its warnings head the band powers, where our reader finds them again. */
 export function candlFiles({ name, blocks, steps, noise, priors, notices, provenance }: BandPowers): OutputFile[] {

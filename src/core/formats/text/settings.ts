@@ -1,10 +1,10 @@
-import { parseDocument } from 'yaml';
 import { fileError, messageOf } from '../../errors';
 import { LIMITS } from '../../limits';
 import { readText, type SourceFile, splitLines } from '../files';
 
 /** Unknown tags, such as Python's, are read as plain values. Nothing is run. */
 export async function readYaml(file: SourceFile): Promise<unknown> {
+  const { parseDocument } = await import('yaml');
   const document = parseDocument(await readText(file), { merge: true, uniqueKeys: false, logLevel: 'error' });
   const [problem] = document.errors;
   if (problem) throw fileError(file.path, problem.message.replace(/ at line [\s\S]*/, ''), problem.linePos?.[0].line);

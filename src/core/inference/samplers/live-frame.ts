@@ -1,7 +1,7 @@
 import { Analysis } from '../../chains/analysis';
 import { chainOf } from '../../chains/chain';
 import { STANDARD_LEVELS } from '../../chains/contours';
-import { convergenceOf } from '../../chains/convergence';
+import { convergenceOf, unlessUnfinished } from '../../chains/convergence';
 import { tracesOf } from '../../chains/diagnostics';
 import type { Checkpoint } from '../../job';
 import { range } from '../../numerics/matrix';
@@ -9,7 +9,7 @@ import type { Sampling } from './sampling';
 
 const LIVE_PARAMETERS = 6;
 
-/** A picture of a run in progress: its first few parameters. */
+/** A picture of a run in progress: its first few parameters, and the record to carry it on from. */
 export async function liveFrame(sampling: Sampling, checkpoint: Checkpoint) {
   const { coordinates, cosmology } = sampling.problem;
   const chain = chainOf(sampling.table());
@@ -21,8 +21,10 @@ export async function liveFrame(sampling: Sampling, checkpoint: Checkpoint) {
     STANDARD_LEVELS,
     checkpoint,
   );
-  const verdict = await convergenceOf(analysis, checkpoint);
-  return { status: sampling.status, verdict, densities, traces: tracesOf(chain, indices) };
+  const { status, record } = sampling;
+  const notices = sampling.notices();
+  const verdict = unlessUnfinished(await convergenceOf(analysis, checkpoint), notices);
+  return { status, record, verdict, notices, densities, traces: tracesOf(chain, indices) };
 }
 
 export type LiveFrame = Awaited<ReturnType<typeof liveFrame>>;

@@ -16,11 +16,11 @@ import { type BestFit, findBestFit } from '../best-fit';
 import type { Pool, Team } from '../parallel';
 import { Posterior } from '../posterior';
 import type { Problem } from '../problem';
+import { assertSamePosterior, correctNext, type SamplerRecord, traceOf } from './record';
 import { CHAINS, SamplerSettings } from './settings';
 import { addTallies, startWalkers } from './step-scales';
-import { type Mixing, mixingOf, type SamplingStatus, type Trace, tableOf } from './trace';
-import { type Kernel, type Step, tuneMetropolis, tuneNormalProposal } from './tuning';
-import type { Round, Walker } from './walker';
+import { type Mixing, mixingOf, type SamplingStatus, tableOf } from './trace';
+import { type Step, tuneMetropolis, tuneNormalProposal } from './tuning';
 import { approximatePosterior, type WalkContext } from './walking';
 
 const MAX_STEPS = 40_000_000;
@@ -30,17 +30,27 @@ const ROUND_STEPS = 25_000;
 /** A run that can be stopped and continued. Rounds are whole, so stopping never changes what follows. */
 export class Sampling {
   best?: BestFit;
-  status?: SamplingStatus;
+  record?: SamplerRecord;
   private context?: WalkContext;
-  private state?: { walkers: Walker[]; kernel: Kernel; steps: number; stepsPerSample: number };
-  private readonly rounds: Round[][] = [];
-  private corrected: Round[][] = [];
 
   constructor(
     readonly problem: Problem,
-    private settings: SamplerSettings,
+    private readonly settings: SamplerSettings,
     readonly provenance: Provenance = UNKNOWN,
   ) {}
+
+  /** Another run of this posterior, which shares its best fit. */
+  again(settings: SamplerSettings, record?: SamplerRecord): Sampling {
+    return Object.assign(new Sampling(this.problem, settings, this.provenance), { best: this.best, record });
+  }
+
+  /** Against the present goal. Nothing until the run has rows. */
+  get status(): SamplingStatus | undefined {
+    const [measured, goal] = [this.record?.measured, this.goal()];
+    if (!measured) return undefined;
+    const reached = measured.effectiveSize >= goal.effectiveSize && measured.rMinusOne <= goal.rMinusOne;
+    return { ...measured, goal, reached };
+  }
 
   private get approximate(): boolean {
     return this.problem.bands.some(({ noise }) => noise.beam);
@@ -71,7 +81,7 @@ export class Sampling {
     });
   }
 
-  private async tune(team: Team<'walking'>, context: WalkContext, checkpoint: Checkpoint) {
+  private async tune(team: Team<'walking'>, context: WalkContext, checkpoint: Checkpoint): Promise<SamplerRecord> {
     const { x, covariance } = await this.findBestFit(checkpoint);
     let walkers = startWalkers(approximatePosterior(context), x, cholesky(covariance), this.settings.seed, CHAINS);
     let taken = 0;
@@ -87,38 +97,29 @@ export class Sampling {
     const laplace = { mean: x, covariance };
     if (this.settings.sampler === 'metropolis') {
       const kernel = await tuneMetropolis(this.problem, laplace, step);
-      return { walkers, kernel, steps: taken, stepsPerSample: 4 * x.length };
+      return { walkers, kernel, steps: taken, stepsPerSample: 4 * x.length, rounds: [], corrected: [] };
     }
     const { stepsPerSample, ...kernel } = await tuneNormalProposal(this.problem, laplace, step, checkpoint);
     // Every kept row of an approximate run costs one exact evaluation, so few are kept that add nothing.
     const thin = Math.max(1, Math.round(stepsPerSample * (this.approximate ? 2 : 1 / 8)));
-    return { walkers, kernel: { ...kernel, thin }, steps: taken, stepsPerSample };
+    return { walkers, kernel: { ...kernel, thin }, steps: taken, stepsPerSample, rounds: [], corrected: [] };
   }
 
-  private trace(): Trace {
-    const rounds = this.rounds.map((round, r) => this.corrected[r] ?? round);
-    return (rounds[0] ?? []).map((_, c) => rounds.map((round) => round[c].rows));
-  }
-
-  private measure(steps: number, { moves }: Kernel): SamplingStatus {
-    const mixing = mixingOf(tableOf(this.trace(), this.problem.coordinates));
-    const local = addTallies(this.rounds.flat().flatMap((round) => round.local));
-    const all = addTallies([local, ...this.rounds.flat().map(({ independent }) => independent)]);
-    const goal = this.goal();
-    const reached = mixing.effectiveSize >= goal.effectiveSize && mixing.rMinusOne <= goal.rMinusOne;
-    return {
-      ...mixing,
-      steps,
+  private measured(record: SamplerRecord): SamplerRecord {
+    const { rounds, steps, kernel } = record;
+    const mixing = mixingOf(tableOf(traceOf(record), this.problem.coordinates));
+    const local = addTallies(rounds.flat().flatMap((round) => round.local));
+    const all = addTallies([local, ...rounds.flat().map(({ independent }) => independent)]);
+    const moves = {
       acceptance: all.accepted / all.tried,
-      scale: moves.scales[0],
+      scale: kernel.moves.scales[0],
       stepDistance: local.distance / local.tried,
-      goal,
-      reached,
     };
+    return { ...record, measured: { ...mixing, steps, ...moves } };
   }
 
   /** Steps for each chain in the next round, or 0 if the run is over. */
-  private nextSteps({ steps, kernel: { thin }, stepsPerSample }: NonNullable<Sampling['state']>): number {
+  private nextSteps({ steps, kernel: { thin }, stepsPerSample, rounds }: SamplerRecord): number {
     const { status, settings } = this;
     const whole = (wanted: number) =>
       thin *
@@ -130,7 +131,7 @@ export class Sampling {
       return status && steps >= settings.steps ? 0 : whole(Math.max(settings.steps - steps, 100 * thin));
     if (!status) return whole(0.3 * this.goal().effectiveSize * stepsPerSample);
     if (status.reached || steps >= MAX_STEPS) return 0;
-    const kept = sum(this.rounds.flat().map(({ local, independent }) => addTallies([...local, independent]).tried));
+    const kept = sum(rounds.flat().map(({ local, independent }) => addTallies([...local, independent]).tried));
     const shortfall = Math.max(
       status.goal.effectiveSize / Math.max(1, status.effectiveSize),
       status.rMinusOne / status.goal.rMinusOne,
@@ -138,62 +139,58 @@ export class Sampling {
     return whole(kept * Math.min(3, Math.max(0.05, 1.03 * shortfall - 1)));
   }
 
+  private async advance(
+    team: Team<'walking'>,
+    record: SamplerRecord,
+    steps: number,
+    checkpoint: Checkpoint,
+  ): Promise<SamplerRecord> {
+    const progress = this.settings.steps
+      ? record.steps / this.settings.steps
+      : (record.measured?.effectiveSize ?? 0) / this.goal().effectiveSize;
+    const rounds = await team.run(
+      record.walkers.map((walker) => ({ kind: 'advance', walker, ...record.kernel, steps })),
+      () => checkpoint('Sampling', Math.min(1, progress)),
+    );
+    return {
+      ...record,
+      rounds: [...record.rounds, rounds],
+      walkers: rounds.map(({ walker }) => walker),
+      steps: record.steps + CHAINS * steps,
+    };
+  }
+
   /** Samples until the goal is met. `onRound` runs after each round, while the next is under way. */
   async run(pool: Pool, checkpoint: Checkpoint, onRound: () => Promise<void> | void = () => {}): Promise<void> {
     const context = await this.walkContext(checkpoint);
+    if (this.record) assertSamePosterior(this.record, context);
     const team = pool('walking', context);
     try {
-      const state = (this.state ??= await this.tune(team, context, checkpoint));
-      if (this.status) this.status = this.measure(state.steps, state.kernel);
+      this.record ??= await this.tune(team, context, checkpoint);
       for (;;) {
-        const steps = this.nextSteps(state);
-        const progress = this.settings.steps
-          ? state.steps / this.settings.steps
-          : (this.status?.effectiveSize ?? 0) / this.goal().effectiveSize;
-        if (steps > 0) {
-          const tasks = state.walkers.map((walker) => ({ kind: 'advance' as const, walker, ...state.kernel, steps }));
-          const [rounds] = await Promise.all([
-            team.run(tasks, () => checkpoint('Sampling', Math.min(1, progress))),
-            this.status && onRound(),
-          ]);
-          this.rounds.push(rounds);
-          state.walkers = rounds.map(({ walker }) => walker);
-          state.steps += CHAINS * steps;
-        } else if (this.approximate && this.corrected.length < this.rounds.length) {
-          for (const rounds of this.rounds.slice(this.corrected.length)) {
-            const report = (done: number) =>
-              checkpoint(
-                'Correcting to the exact likelihood',
-                (this.corrected.length + done / CHAINS) / this.rounds.length,
-              );
-            this.corrected = [
-              ...this.corrected,
-              await team.run(
-                rounds.map((round) => ({ kind: 'correct', round })),
-                report,
-              ),
-            ];
-          }
-        } else return;
-        this.status = this.measure(state.steps, state.kernel);
+        const record: SamplerRecord = this.record;
+        const steps = record.correcting ? 0 : this.nextSteps(record);
+        if (steps === 0 && !this.isUncorrected) return;
+        const [next] = await Promise.all([
+          steps ? this.advance(team, record, steps, checkpoint) : correctNext(team, record, checkpoint),
+          record.measured && onRound(),
+        ]);
+        this.record = next.correcting ? next : this.measured(next);
       }
     } finally {
       team.close();
     }
   }
 
-  /** Sets a further goal: twice the effective samples that a finished run has. A stopped run keeps its goal. */
-  extend(): void {
-    const { status, settings } = this;
-    if (status?.reached || (status && settings.steps && status.steps >= settings.steps)) {
-      this.settings = { ...settings, steps: undefined, effectiveSize: Math.round(2 * status.effectiveSize) };
-    }
+  private get isUncorrected(): boolean {
+    const { rounds = [], corrected = [] } = this.record ?? {};
+    return this.approximate && corrected.length < rounds.length;
   }
 
   /** The chain so far, in the model's own parameters. */
   table(): ChainTable {
     const { coordinates, outputs, logJacobian } = this.problem;
-    const walked = tableOf(this.trace(), coordinates);
+    const walked = tableOf(traceOf(this.record), coordinates);
     const program = new Program(
       [logJacobian, ...outputs.map(({ expression }) => expression)],
       coordinates.map(({ name }) => name),
@@ -205,7 +202,7 @@ export class Sampling {
 
   private edgeNotices(): Notice[] {
     const { coordinates, range, physicalEdges } = this.problem;
-    const { columns, weights } = tableOf(this.trace(), coordinates);
+    const { columns, weights } = tableOf(traceOf(this.record), coordinates);
     const inputs = new Program(
       range.map(({ expression }) => expression),
       coordinates.map(({ name }) => name),
@@ -224,15 +221,25 @@ export class Sampling {
     );
   }
 
-  result(name: string): Run {
+  /** What must be said of the rows so far. */
+  notices(): Notice[] {
     const { status, problem, settings } = this;
     const notices = [...problem.notices, ...this.edgeNotices()];
     if (status && !status.reached && !settings.steps) {
-      notices.push(notice('stopped-early', { samples: Math.round(status.effectiveSize), rMinusOne: status.rMinusOne }));
+      const { steps, effectiveSize, rMinusOne } = status;
+      notices.push(
+        steps >= MAX_STEPS
+          ? notice('step-limit', { steps: MAX_STEPS })
+          : notice('stopped-early', { samples: Math.round(effectiveSize), rMinusOne }),
+      );
     }
-    if (this.approximate && this.corrected.length < this.rounds.length) {
-      notices.push(notice('uncorrected'));
-    }
+    if (this.isUncorrected) notices.push(notice('uncorrected'));
+    return notices;
+  }
+
+  result(name: string): Run {
+    const { problem, settings } = this;
+    const notices = this.notices();
     const parameters = problem.outputs.map(({ parameter }) => parameter);
     const combinations = problem.range.filter(
       (input) => namesIn(input.expression).length > 1 && !parameters.some((parameter) => parameter.name === input.name),
