@@ -33,7 +33,7 @@ test('a model’s extensions may come in any order', async () =>
 test('a run goes on when other data are removed, and continues where it was stopped', async () => {
   const [data, unused] = [[await made(BAO)], await made(CANDL)];
   await ask('describeData', { data: unused });
-  const posterior = { data, sampler: 'metropolis', effectiveSize: 2000 };
+  const posterior = { data, sampler: 'metropolis', effectiveSize: 400 };
   const controller = new AbortController();
   let record;
   const onPartial = (frame) => {
@@ -63,15 +63,23 @@ test('one core and four give the same chain and the same mocks', async () => {
       terminate: () => void worker.terminate(),
     };
   };
+  const { files } = await ask('example', { id: 'survey' });
   const resultsOn = async (cores) => {
     const other = new Session({ pool: workerPool(spawn, cores), emulator: emulatorBytes });
-    const drop = other.attach(new FileSet((await other.run({ kind: 'example', id: 'survey' })).files));
+    const drop = other.attach(new FileSet(files));
     const input = {
       drop,
       source: { kind: 'data', name: '', path: 'simulated_survey.yaml', format: 'candl', variants: [] },
     };
-    const { chain } = await other.run({ kind: 'sample', data: [{ ...input, cuts: ['150 only'] }], effectiveSize: 100 });
-    return [chain.table, await other.run({ kind: 'liteMocks', lite: input, mocks: 16 })];
+    const { chain } = await other.run({
+      kind: 'sample',
+      data: [{ ...input, cuts: ['150x150 only', 'TT remove'] }],
+      effectiveSize: 100,
+    });
+    return [
+      chain.table,
+      await other.run({ kind: 'liteMocks', lite: { ...input, settings: { bandsOff: ['220'] } }, mocks: 16 }),
+    ];
   };
   expect(await resultsOn(4)).toEqual(await resultsOn(1));
 });

@@ -188,25 +188,28 @@ test.describe(() => {
   test.use({ permissions: ['clipboard-read', 'clipboard-write'], serviceWorkers: 'allow' });
 
   test('a link opens offline, in a workspace of its own, and a cut one says so', async ({ page, context }) => {
-    await example(page, 'Make a lite likelihood');
-    await page.getByLabel('220 GHz').uncheck();
-    await openTab(page, 'Errors');
+    await press(page, 'Open the published normal fit');
+    await field(page, 'Layout').selectOption('grid');
+    await openTab(page, 'Constraints');
     await press(page, 'Save');
     await press(page, 'Copy a link to this view of the examples');
     await expect(page.getByText('Link copied')).toContainText('only on this machine');
     const link = await page.evaluate(() => navigator.clipboard.readText());
-    await page.getByLabel('220 GHz').check();
+    await field(page, 'Layout').selectOption('pair');
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     await context.setOffline(true);
     await page.goto(link);
-    await expect(verdict(page)).toContainText('234 bins to 78');
-    await figureDrawn(page, /error/i);
+    await expect(field(page, 'Layout')).toHaveValue('grid');
+    await page.getByRole('table', { name: 'Constraints' }).waitFor();
     await press(page, 'Start');
-    await page.getByRole('button', { name: /^Open Simulated/ }).click();
-    await expect(page.getByLabel('220 GHz')).toBeChecked();
+    await page
+      .getByRole('region', { name: 'Workspaces' })
+      .getByRole('button', { name: /^Open / })
+      .click();
+    await expect(field(page, 'Layout')).toHaveValue('pair');
     await page.goto(link.slice(0, link.lastIndexOf('%') + 2));
     await expect(page.getByRole('alert')).toContainText('The link is cut short');
-    await expect(page.getByLabel('220 GHz')).toBeChecked();
+    await expect(field(page, 'Layout')).toHaveValue('pair');
   });
 
   test('a new release reaches an open tab, and other pages under its path are left alone', async ({ page }) => {

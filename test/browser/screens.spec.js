@@ -3,7 +3,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { drop, figureDrawn } from '../support/site.js';
-import { BAO, CHAINS } from '../support/small-files.js';
+import { BAO, CHAINS, lines } from '../support/small-files.js';
 import { downloaded, example, onDisk, openTab, press, rail, tableRows, test, type, unfold, verdict } from './page.js';
 
 async function seriousFaults(page) {
@@ -63,9 +63,9 @@ test('a chain is fitted, changed and exported', async ({ page }) => {
 });
 
 test('parameters that are ticked in quick succession are all kept', async ({ page }) => {
-  await example(page, 'Fit a chain');
+  const rows = lines((a, b) => [a, b, a * b, a + b, a - b, a * a, b * b, a / 9 + b, a - 2 * b]);
+  await drop(page, onDisk('run', { 'run.txt': `p q r s t u h sigma8 age\n${rows}` }));
   await figureDrawn(page);
-  await press(page, 'Explore');
   for (const name of ['h', 'sigma8', 'age']) await page.getByRole('checkbox', { name, exact: true }).check();
   await figureDrawn(page, /h, sigma8, age/);
 });

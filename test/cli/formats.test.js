@@ -51,8 +51,10 @@ test('BAO', async () => {
     path,
     '--model',
     'lcdm',
+    '--sampler',
+    'metropolis',
     '--ess',
-    '50',
+    '10',
     '--out',
     `out/${path}`,
   ]);

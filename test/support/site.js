@@ -37,7 +37,7 @@ export async function drop(page, ...paths) {
   await page.locator('header').waitFor();
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: paths, dragOperationsMask: 1 };
-  const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data });
+  const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 200, y: 400, data });
   await send('dragEnter');
   await send('dragOver');
   // The browser discards a drop that comes before it has heard that the page accepts one.

@@ -175,7 +175,23 @@ export const ACTIONS = {
   interruptRun,
   async reload({ page, seen }) {
     await page.reload();
-    expect((await settled(page)).workspace).toEqual(seen.workspace);
+    const after = await settled(page);
+    expect(after.workspace).toEqual(seen.workspace);
+    // A chain that was sampled here comes back rounded, which may move a line.
+    const isExact =
+      !Object.values(seen.workspace.drops).some(({ result }) => result) || seen.workspace.screen === 'lite';
+    const isComparable =
+      isExact ||
+      (seen.workspace.screen === 'explore' &&
+        !seen.workspace.items.some((item) => item.visible && seen.workspace.drops[item.drop].result));
+    if (
+      isComparable &&
+      seen.figure &&
+      seen.tab !== 'Foregrounds' &&
+      seen.tab !== 'One pair' &&
+      seen.tab !== 'Convergence'
+    )
+      expect(after.drawing, 'the figure, drawn afresh').toEqual(seen.drawing);
     return 'reload';
   },
   async back({ page }) {

@@ -26,6 +26,9 @@ export const observe = (page) =>
       faults: all('main [role=alert]').map(({ textContent }) => textContent),
       priors: current('[aria-label="Priors in force"]').map(({ textContent }) => textContent)[0],
       figure: current('figure[aria-busy=false] [role=img]')[0]?.ariaLabel,
+      drawing: current('figure[aria-busy=false] [role=img] path').map(
+        (path) => path.getAttribute('d')?.match(/M/g)?.length + ' ' + path.getAttribute('d')?.slice(0, 40),
+      ),
       tables: Object.fromEntries(
         current('table').map((table) => [
           table.ariaLabel,

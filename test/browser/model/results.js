@@ -65,6 +65,12 @@ async function explore({ workspace, tab, banners, tables, figure }, ask, count) 
     const layers = runs.filter(({ visible }) => visible).map((item) => ({ run: runOf(item), name: item.name }));
     const drawn = (await ask({ kind: 'posteriors', layers, figure: workspace.figure })).figure;
     const names = drawn.layers.map(({ name }) => name);
+    const axes = drawn.keys.map((key) =>
+      drawn.layers
+        .flatMap(({ densities }) => densities.axes)
+        .find(({ parameter }) => (parameter.quantity?.id ?? parameter.name) === key),
+    );
+    for (const { parameter } of axes) expect(figure).toContain(parameter.name);
     for (const name of names) expect(figure).toContain(name);
     for (const { name } of runs.filter((item) => !names.some((shown) => shown.includes(item.name))))
       expect(figure).not.toContain(name);
@@ -98,7 +104,7 @@ async function sample({ workspace, banners, tables, priors }, ask, count) {
     const best = await ask({ kind: 'bestFit', ...workspace.sample, data });
     expect(best.refused).toBeUndefined();
     expect(priors.replace(/Flat in.*/, '')).toBe(best.priors.map(({ text }) => text).join(''));
-    const total = tables['χ² at the best fit']?.at(-1).at(-1);
+    const total = tables['χ² at the best fit']?.at(-1)[1];
     if (total)
       near(
         total,

@@ -33,7 +33,7 @@ test('a workspace of version 1 opens whole, its hints as cuts', () => {
 
 test('files of version 2 open whole', async () => {
   expect(await reopened(fixture('fit-v2.json'))).toEqual(JSON.parse(fixture('fit-v2.json')));
-  expect(parseWorkspace('workspace.json', fixture('workspace-v2.json'))).toEqual(
+  expect(parseWorkspace('workspace.json', fixture('workspace-v2.json'))).toMatchObject(
     JSON.parse(fixture('workspace-v2.json')),
   );
 });

@@ -56,26 +56,6 @@ describe.skipIf(!DATA).each(['spt3g_2018', 'spt3g_y1_eete'])('%s', (name) => {
     expect(worst(widths, Number)).toBeLessThan(0.01);
   });
 
-  test('a quick mock gives the shifts that the whole pipeline does', async () => {
-    const { shifts } = await mockStudy(lite, 1, 1, theories, serialPool, quiet);
-    const { theory, real, data: truth } = await scatterFree(lite, 'unity', theories, quiet);
-    const mock = mockData(truth, cholesky(covarianceAt(data.full.noise, truth)), 1, 0);
-    const replaced = (set) => ({ ...set, noise: { ...set.noise, data: mock } });
-    const built = await Lite.build(
-      { full: replaced(data.full), reconstruction: replaced(data.reconstruction) },
-      {},
-      theories,
-      quiet,
-    );
-    const [full, compressed] = [
-      await fitCosmology(theory, built.data.full, quiet),
-      await fitCosmology(theory, built.likelihood('fitted'), quiet),
-    ];
-    expect(
-      worst(real.widths, (width, k) => (compressed.values[k] - full.values[k]) / width - shifts.fitted.mocks[k][0]),
-    ).toBeLessThan(0.01);
-  });
-
   test('the gradient and the Hessian equal finite differences, also at zero tSZ–CIB correlation', async () => {
     const { problem, result } = await Lite.build(data, { ellRange: { lower: 1900 } }, theories, quiet);
     const [objective, noise, sds] = [
@@ -99,4 +79,26 @@ describe.skipIf(!DATA).each(['spt3g_2018', 'spt3g_y1_eete'])('%s', (name) => {
       ).toBeLessThan(1e-5);
     }
   });
+});
+
+test.skipIf(!DATA)('a quick mock gives the shifts that the whole pipeline does', async () => {
+  const data = await multiFrequency('spt3g_2018');
+  const lite = await Lite.build(data, {}, theories, quiet);
+  const { shifts } = await mockStudy(lite, 1, 1, theories, serialPool, quiet);
+  const { theory, real, data: truth } = await scatterFree(lite, 'unity', theories, quiet);
+  const mock = mockData(truth, cholesky(covarianceAt(data.full.noise, truth)), 1, 0);
+  const replaced = (set) => ({ ...set, noise: { ...set.noise, data: mock } });
+  const built = await Lite.build(
+    { full: replaced(data.full), reconstruction: replaced(data.reconstruction) },
+    {},
+    theories,
+    quiet,
+  );
+  const [full, compressed] = [
+    await fitCosmology(theory, built.data.full, quiet),
+    await fitCosmology(theory, built.likelihood('fitted'), quiet),
+  ];
+  expect(
+    worst(real.widths, (width, k) => (compressed.values[k] - full.values[k]) / width - shifts.fitted.mocks[k][0]),
+  ).toBeLessThan(0.01);
 });

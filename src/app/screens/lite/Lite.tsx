@@ -145,7 +145,7 @@ export default function Lite() {
               <Verdict grade={doubtsAmong(report.notices).length ? 'bad' : notes.length ? 'marginal' : 'good'}>
                 {report.data.length} bins to {report.bins.length} in {report.seconds.toFixed(2)} s: −ln L ={' '}
                 {report.negLogLike.toFixed(3)}, χ² = {report.chi2.toFixed(1)}.
-                {changed && shifts && ` ${describeShifts(shifts)}`}
+                {changed && !lite.old && shifts && ` ${describeShifts(shifts)}`}
               </Verdict>
             )}
             <Doubts notices={report?.notices} />
