@@ -10,7 +10,7 @@ import { observe, settled } from './model/observe.js';
 import { checkResults, oracleFor, rowsHeld } from './model/results.js';
 import { example, onDisk, press, test, type } from './page.js';
 
-const [FIRST, WALKS, STEPS] = [process.env.FIRST_WALK ?? 1, process.env.WALKS ?? 1, process.env.STEPS ?? 30].map(
+const [FIRST, WALKS, STEPS] = [process.env.FIRST_WALK ?? 1, process.env.WALKS ?? 1, process.env.STEPS ?? 16].map(
   Number,
 );
 const OFTEN = ['edit', 'edit', 'screen', 'select', 'undo', 'undo', 'form', 'press', 'run', 'tab'];

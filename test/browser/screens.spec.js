@@ -64,10 +64,10 @@ test('a chain is fitted, changed and exported', async ({ page }) => {
 
 test('parameters that are ticked in quick succession are all kept', async ({ page }) => {
   const rows = lines((a, b) => [a, b, a * b, a + b, a - b, a * a, b * b, a / 9 + b, a - 2 * b]);
-  await drop(page, onDisk('run', { 'run.txt': `p q r s t u h sigma8 age\n${rows}` }));
+  await drop(page, onDisk('run', { 'run.txt': `p q k s t u x y z\n${rows}` }));
   await figureDrawn(page);
-  for (const name of ['h', 'sigma8', 'age']) await page.getByRole('checkbox', { name, exact: true }).check();
-  await figureDrawn(page, /h, sigma8, age/);
+  for (const name of ['x', 'y', 'z']) await page.getByRole('checkbox', { name, exact: true }).check();
+  await figureDrawn(page, /x, y, z/);
 });
 
 test('hover reads values, a drag zooms and a click enlarges', async ({ page }) => {
