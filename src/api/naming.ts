@@ -38,7 +38,8 @@ export function distinctNames(
 const qualified = (name: string, traits: readonly string[]) =>
   traits.length ? `${name} (${traits.join(', ')})` : name;
 
-const shortName = ({ name }: Pick<Item, 'name'>) => name.replace(/ \([^)]*\d{4}\)/, '');
+/** Without its citation. */
+const shortName = ({ name }: Pick<Item, 'name'>) => name.replace(/ \([^()]* et al\.[^()]*\)/, '');
 
 const priorTraits = (gaussians: Item['lite']['priors'] = {}) =>
   Object.entries(gaussians).map(([name, prior]) =>

@@ -3,6 +3,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chainName, distinctNames, liteName } from '../../src/api/naming';
+import { followingRename } from '../../src/api/renaming';
 import { chainKeyOf, emptyWorkspace, newItem, posteriorOf } from '../../src/api/workspace';
 import { posteriorAxes } from '../../src/core/figures/posterior-axes';
 import { describeTension } from '../../src/core/figures/result-tables';
@@ -53,7 +54,7 @@ describe('names', () => {
   });
 
   const source = { kind: 'data', name: 'x', path: 'x', format: 'candl', variants: [] };
-  const item = newItem({ id: 'i', name: 'SPT (Someone 2023)', drop: 'd', source, colour: 0, sampled: true });
+  const item = newItem({ id: 'i', name: 'SPT (Someone et al. 2023, v3)', drop: 'd', source, colour: 0, sampled: true });
   const sampling = (edit) => ({ ...emptyWorkspace(), items: [item], sample: { ...emptyWorkspace().sample, ...edit } });
   const priors = { gaussians: { tau: { mean: 0.08, sd: 0.005 } } };
 
@@ -61,6 +62,8 @@ describe('names', () => {
     expect(chainName(sampling({}))).toBe('ΛCDM, SPT');
     expect(chainName(sampling({ priors, seed: 2 }))).toBe('ΛCDM, SPT (tau = 0.08 ± 0.005, seed 2)');
     expect(liteName({ ...item, lite: { bandsOff: ['220'] } })).toBe('SPT lite (no 220 GHz)');
+    const lite = { ...item, name: 'SPT lite (ell < 1500)' };
+    expect(chainName({ ...sampling({}), items: [lite] })).toBe('ΛCDM, SPT lite (ell < 1500)');
   });
 
   test('a chain answers any goal, and no other change', () => {
@@ -90,6 +93,14 @@ describe('a name that the user gives', () => {
       keys: ['H0', 'cosmological_parameters--h0'],
     });
     expect(axes.map(({ parameter }) => parameter.name)).toEqual(['H0', 'cosmological_parameters--h0']);
+  });
+
+  test('is followed by the run’s formulas', () => {
+    const settings = { cut: 'e > 1e5 and `e` < exp(e) + ee', derived: [{ name: 'x', formula: '2*e' }] };
+    expect(followingRename({ settings, fit: { parameters: ['e', 'f'] } }, 'e', 'a b')).toMatchObject({
+      settings: { cut: '`a b` > 1e5 and `a b` < exp(`a b`) + ee', derived: [{ formula: '2*`a b`' }] },
+      fit: { parameters: ['a b', 'f'] },
+    });
   });
 
   test('matches a column to other runs', async () => {

@@ -57,6 +57,9 @@ test('Undo leaves no ghost, and a form commits only as a whole', async ({ page }
   await loadSmall(page);
   await unfold(page, 'Formulas');
   await type(page, 'Keep rows where', 'a > 7');
+  await type(page, 'Keep rows where', 'a > 9');
+  await page.keyboard.press('Control+z');
+  await expect(rail(page)).toContainText('5 rows');
   await press(page, 'Undo');
   await expect(field(page, 'Keep rows where')).toHaveValue('');
   await field(page, 'Keep rows where').focus();

@@ -84,9 +84,12 @@ test('a run that reaches the emulator’s edge says so, and a dropped fit joins 
   await drop(page, onDisk('bao', BAO));
   await type(page, 'Effective samples', '200');
   await expect(page.locator('output.banner').filter({ hasText: 'edge of the emulator' }).first()).toBeVisible();
+  await drop(page, onDisk('bao', {}));
+  await page.getByText('Reading the files').waitFor({ state: 'detached' });
   await drop(page, v1);
   await expect(rail(page).getByLabel('Sample fit-v1')).toBeChecked();
   await expect(page.locator('main')).toContainText('fit-v1');
+  await expect(rail(page).getByText('2 distances')).toHaveCount(1);
 });
 
 test('a companion, or a chain that has grown, keeps the run’s settings, and Save works throughout', async ({

@@ -28,13 +28,15 @@ export function faultIn(
 
 interface InputProps extends Props {
   text: string;
+  /** As in a `TextInput`. */
+  resting?: string;
   onText: (text: string | undefined) => void;
   /** On Enter or on leaving. */
   onDone?: () => void;
 }
 
 /** Holds a formula, with completion of names and its first error shown where it is. */
-export function FormulaInput({ label, placeholder, names, open, text, onText, onDone }: InputProps) {
+export function FormulaInput({ label, placeholder, names, open, text, resting = '', onText, onDone }: InputProps) {
   const id = useId();
   const [caret, setCaret] = useState<number>();
   const [chosen, setChosen] = useState<number>();
@@ -89,6 +91,7 @@ export function FormulaInput({ label, placeholder, names, open, text, onText, on
         aria-activedescendant={offers.length && chosen !== undefined ? `${id}-${chosen}` : undefined}
         aria-autocomplete="list"
         aria-invalid={Boolean(fault)}
+        data-resting={text === resting ? '' : undefined}
         autoComplete="off"
         spellCheck={false}
         value={text}
@@ -151,5 +154,5 @@ export function FormulaField({ value, live, onChange, ...rest }: FieldProps) {
     const timer = live && text.trim() ? setTimeout(() => commitLater(), PAUSE_MS) : undefined;
     return () => clearTimeout(timer);
   }, [text, live]);
-  return <FormulaInput {...rest} text={text} onText={setText} onDone={commit} />;
+  return <FormulaInput {...rest} text={text} resting={value} onText={setText} onDone={commit} />;
 }

@@ -76,12 +76,14 @@ export function useDraft(value: string) {
 interface InputProps extends Pick<ComponentProps<'input'>, 'placeholder' | 'onBlur' | 'onKeyDown'> {
   label: string;
   text: string;
+  /** What it holds when nothing is being typed. Ctrl+Z then undoes the workspace's last step, and not a keystroke. */
+  resting?: string;
   fault?: string;
   onText: (text: string) => void;
 }
 
 /** Only holds text. In a form, nothing takes effect until the whole is submitted. */
-export function TextInput({ label, text, fault, onText, ...rest }: InputProps) {
+export function TextInput({ label, text, resting = '', fault, onText, ...rest }: InputProps) {
   const id = useId();
   return (
     <Row label={label} id={id}>
@@ -89,6 +91,7 @@ export function TextInput({ label, text, fault, onText, ...rest }: InputProps) {
         {...rest}
         id={id}
         value={text}
+        data-resting={text === resting ? '' : undefined}
         autoComplete="off"
         spellCheck={false}
         aria-invalid={Boolean(fault)}
@@ -120,7 +123,17 @@ export function TextField({ value, check, onChange, ...rest }: TextProps) {
     onChange(text);
   };
   const onKeyDown = ({ key }: KeyboardEvent) => (key === 'Enter' ? commit() : key === 'Escape' && setText());
-  return <TextInput {...rest} text={text} fault={fault} onText={setText} onBlur={commit} onKeyDown={onKeyDown} />;
+  return (
+    <TextInput
+      {...rest}
+      text={text}
+      resting={value}
+      fault={fault}
+      onText={setText}
+      onBlur={commit}
+      onKeyDown={onKeyDown}
+    />
+  );
 }
 
 interface NumberProps extends Pick<TextProps, 'label' | 'placeholder'> {

@@ -14,7 +14,7 @@ const TITLES: Record<Screen, string> = {
 };
 
 function onShortcut(event: KeyboardEvent): void {
-  const typing = event.target instanceof HTMLInputElement && ['text', 'search'].includes(event.target.type);
+  const typing = (event.target as Element).matches('input:is(:not([type]), [type=search]):not([data-resting])');
   const key = event.key.toLowerCase();
   if (typing || !(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
   event.preventDefault();

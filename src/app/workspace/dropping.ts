@@ -1,6 +1,6 @@
 // What the user drops may be new, may be what a saved workspace lacks, or may complete something earlier.
 import { baseName, folderOf } from '../../api/files';
-import type { Notice } from '../../api/notices';
+import { listed, type Notice } from '../../api/notices';
 import type { RunOptions } from '../../api/session';
 import type { DroppedFile } from '../../workers/blobs';
 import { dataWorker, dropFiles, isMissing } from './engine';
@@ -27,8 +27,8 @@ async function supplyMissing(files: DroppedFile[], options: RunOptions): Promise
 function completedBy(given: readonly DroppedFile[]) {
   const names = given.map(({ path }) => baseName(path));
   if (names.some((name) => INDEX.test(name))) return undefined;
-  const { items, drops } = workspaceNow();
-  for (const { source, drop } of items.toReversed()) {
+  const { items, drops, selected } = workspaceNow();
+  for (const { source, drop } of [...items.filter(({ id }) => id === selected), ...items.toReversed()]) {
     const files = dropFiles.get(drop);
     if (source.kind !== 'chain' || !files || drops[drop].result || drops[drop].example) continue;
     const isItsOwn = (name: string) => COMPANION.test(name) && name.startsWith(`${baseName(source.root)}.`);
@@ -48,7 +48,9 @@ export function takeFiles(given: DroppedFile[]): Promise<void> {
     const { drop: replacing, files: earlier = [], home = '' } = completedBy(given) ?? {};
     const placed = given.map((file) => ({ ...file, path: file.path.startsWith(home) ? file.path : home + file.path }));
     const files = [...new Map([...earlier, ...placed].map((file) => [file.path, file])).values()];
-    if (replacing) say('info', 'These files were added to the earlier ones.');
+    const joined = workspaceNow().items.flatMap(({ drop, name }) => (drop === replacing ? name : []));
+    if (replacing)
+      say('info', `These files were added to ${joined.length ? `those of ${listed(joined)}` : 'the last ones'}.`);
     last = { ...(await addFiles(files, options, { replacing })), files };
   });
 }

@@ -3,6 +3,7 @@ import { hasWholeRecipe } from '../../api/choices';
 import type { ExampleId } from '../../api/content';
 import { baseName } from '../../api/files';
 import type { Reappearance } from '../../api/locating';
+import { unusedName } from '../../api/naming';
 import { distinct, faultNotice, type Notice, notice, warningsAmong } from '../../api/notices';
 import type { RunOptions } from '../../api/session';
 import { type Drop, type Item, isRun, newItem, pathsOf, type Workspace } from '../../api/workspace';
@@ -11,18 +12,33 @@ import { isCancelled } from '../../workers/jobs';
 import { ask, dataWorker, dropFiles, warmUp } from './engine';
 import { type DescribedItem, type Found, independent, putInUse, takeOver } from './placing';
 import { describeRequest } from './queries';
-import { sampleSoon } from './sampling';
+import { sampleSoon, useSampler } from './sampling';
 import { change, newId, say, tryAgain, withItems, workspaceNow } from './store';
 import { soleTask } from './tasks';
 
 function openWorkspace(opened: Workspace, contents: Map<string, DroppedFile[]>): void {
   for (const [drop, files] of contents) dropFiles.set(drop, files);
-  // What was already loaded stays, out of the way.
-  change(({ items, drops }) => {
-    const kept = items
-      .filter(({ id }) => !opened.items.some((item) => item.id === id))
-      .map((item) => ({ ...item, visible: false, sampled: false }));
-    return { ...opened, ...withItems({ drops: { ...drops, ...opened.drops } }, [...opened.items, ...kept]) };
+  if (workspaceNow().items.length)
+    say('info', 'The saved workspace was opened over this one, with its own settings. Undo takes that back.');
+  change(({ items, drops, name: present }) => {
+    // A run that was continued here since it was saved keeps its later rows.
+    const restored = opened.items.map((item) => {
+      const later = items.find(({ id }) => id === item.id && id in useSampler.getState().runs);
+      return later ? { ...item, drop: later.drop, source: later.source } : item;
+    });
+    // What else was loaded stays, out of the way.
+    for (const item of items.filter(({ id }) => !opened.items.some((other) => other.id === id))) {
+      const name = unusedName(
+        item.name,
+        restored.map((other) => other.name),
+      );
+      restored.push({ ...item, name, visible: false, sampled: false });
+    }
+    return {
+      ...opened,
+      name: present ?? opened.name,
+      ...withItems({ drops: { ...drops, ...opened.drops } }, restored),
+    };
   });
   tryAgain();
   if (opened.screen === 'sample') sampleSoon();
@@ -103,6 +119,20 @@ function companionsLacked(files: readonly DroppedFile[], again: readonly Reappea
   );
 }
 
+/** The drop that these files already are. Only a run is worth a second copy, to compare under other settings. */
+function twinOf(files: readonly DroppedFile[], origin: Drop, again: readonly Reappearance[]): string | undefined {
+  const { drops, items } = workspaceNow();
+  const originOf = ({ example, madeFrom, edition }: Drop) => [example, madeFrom, edition].join();
+  if (origin.example ?? origin.madeFrom)
+    return Object.keys(drops).find((drop) => originOf(drops[drop]) === originOf(origin));
+  return again.find(
+    ({ drop, before, now }) =>
+      before === now &&
+      editionOf(dropFiles.get(drop)) === editionOf(files) &&
+      !items.some((item) => item.drop === drop && isRun(item)),
+  )?.drop;
+}
+
 export interface Arrival {
   origin?: Drop;
   /** In place of the names that the files give. */
@@ -133,20 +163,13 @@ export async function addFiles(
   const lacked = companionsLacked(files, again);
   if (lacked.length)
     return addFiles([...files, ...new Map(lacked.map((file) => [file.path, file])).values()], options, arrival);
-  const [twin] =
-    Object.entries(workspaceNow().drops).find(
-      ([, { example, madeFrom, edition }]) =>
-        (example ?? madeFrom) &&
-        example === origin.example &&
-        madeFrom === origin.madeFrom &&
-        edition === origin.edition,
-    ) ?? [];
+  const twin = twinOf(files, origin, again);
   const drop = twin ?? newId();
   if (opened) {
     openWorkspace(opened.workspace, opened.contents);
     return { drop, faults: [] };
   }
-  // Files that have grown take their old place. The very same ones make a copy, to be compared under other settings.
+  // Files that have grown take their old place.
   const earlier = twin ?? replacing;
   const replaced: Reappearance[] = earlier
     ? [{ drop: earlier, before: '', now: '' }]

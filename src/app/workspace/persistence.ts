@@ -98,6 +98,12 @@ export async function restore(slot: string): Promise<void> {
   // These were under way when the page was left.
   for (const run of runs.filter(({ drop }) => !stored.has(drop))) {
     const revising = workspaceNow().items.some(({ id }) => id === run.id);
-    void task(`Recovering ${run.name}`, () => keepChain(run, revising));
+    void task(`Recovering ${run.name}`, () =>
+      keepChain(run, revising).catch(async (error: unknown) => {
+        // Without its data it can never become a chain.
+        if (error instanceof InputError && !revising) await contents.delete(RUN + run.id);
+        throw error;
+      }),
+    );
   }
 }

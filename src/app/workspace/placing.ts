@@ -19,8 +19,10 @@ export interface Found {
 }
 
 export function itemsFor(found: readonly Found[], drop: string, existing: readonly Item[]): Item[] {
+  const paths = new Set(existing.flatMap(pathsOf));
   const names = distinctNames(
-    found.map(({ name, source }) => ({ name, path: pathsOf({ source })[0] })),
+    // A folder does not tell apart two things from the same path.
+    found.map(({ name, source }) => ({ name, path: pathsOf({ source }).find((path) => !paths.has(path)) ?? '' })),
     existing.map(({ name }) => name),
   );
   const taken = new Set(existing.filter(isRun).map(({ colour }) => colour));

@@ -39,6 +39,8 @@ interface Active {
 interface Sampler {
   runs: Record<string, RunState>;
   active?: Active;
+  /** How many runs are being made into chains. */
+  keeping: number;
   /** The picture of the chain that was last kept, so that it need not be made again. */
   last?: { drop: string; asked: string; frame: LiveFrame };
   failure?: { key: string; text: string };
@@ -46,7 +48,7 @@ interface Sampler {
   wanted?: string;
 }
 
-export const useSampler = create<Sampler>(() => ({ runs: {} }));
+export const useSampler = create<Sampler>(() => ({ runs: {}, keeping: 0 }));
 
 /** Set by whatever stores the workspace. A frame is shown only once its rows are safe. */
 export const runStorage: { put(run: RunState): Promise<unknown> } = { put: async () => {} };
@@ -70,7 +72,10 @@ export async function keepChain({ id, drop, name, posterior, record }: RunState,
   const made = ask({ kind: 'sampled', ...posterior, name, record });
   const chain = made.then((sampled) => sampled.chain);
   dropsMade.set(drop, chain);
-  const [source, { frame }] = [sourceOf(await chain), await made];
+  const count = (by: number) => useSampler.setState(({ keeping }) => ({ keeping: keeping + by }));
+  count(1);
+  const [rows, { frame }] = await Promise.all([chain, made]).finally(() => count(-1));
+  const source = sourceOf(rows);
   if (useSampler.getState().runs[id]?.drop !== drop) return;
   const fresh = { ...itemsFor([{ source, name }], drop, workspaceNow().items)[0], id };
   useSampler.setState({ last: { drop, asked: JSON.stringify(posterior), frame } });

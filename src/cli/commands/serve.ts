@@ -89,7 +89,10 @@ export async function serve(
     const isData = route.startsWith('served/');
     const document = documents.get(route);
     if (!isToken(given, token) && (isData || document || !isToken(given, guest)))
-      return refuse(403, 'Use the whole address that normalite printed.');
+      return refuse(
+        403,
+        'Use the whole address that normalite printed. It is new at each start, and your workspaces are kept.',
+      );
     if (method !== 'GET' && method !== 'HEAD') return refuse(405, 'Only GET is allowed.');
     if (document)
       return response

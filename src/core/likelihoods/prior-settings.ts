@@ -1,6 +1,6 @@
 import type { Parameter } from '../chains/chain';
-import { InputError } from '../errors';
-import { variable } from '../formula/expression';
+import { InputError, messageOf } from '../errors';
+import { type Expression, variable } from '../formula/expression';
 import { parse } from '../formula/parse';
 import type { Notice } from '../notices/notice';
 import { notice } from '../notices/notice';
@@ -49,6 +49,16 @@ function without(prior: Prior, name: string): Prior[] {
   ];
 }
 
+function quantityIn(text: string, known: readonly string[]): Expression {
+  try {
+    return known.includes(text) ? variable(text) : parse(text, known);
+  } catch (error) {
+    const apart = known.filter((name) => name.startsWith(`${text}_`));
+    const remedy = apart.length ? `There are ${apart.join(', ')}` : 'Correct or remove that prior';
+    throw new InputError(`The prior on ${text} cannot apply. ${messageOf(error).replace(/\.$/, '')}. ${remedy}.`);
+  }
+}
+
 export function withUserPriors(
   priors: readonly Prior[],
   gaussians: PriorSettings['gaussians'],
@@ -57,10 +67,7 @@ export function withUserPriors(
   return Object.entries(gaussians ?? {}).reduce(
     (result, [text, gaussian]) => {
       const others = result.flatMap((prior) => without(prior, text));
-      const apart = known.filter((name) => name.startsWith(`${text}_`));
-      if (!known.includes(text) && apart.length)
-        throw new InputError(`There is no parameter “${text}”. There are ${apart.join(', ')}.`);
-      const quantity = known.includes(text) ? variable(text) : parse(text, known);
+      const quantity = quantityIn(text, known);
       if (!gaussian) return others;
       if (gaussian.sd === 0 && quantity.kind !== 'name')
         throw new InputError(`The prior on ${text} needs a width: only a sampled parameter can be fixed`);

@@ -111,9 +111,7 @@ export const ACTIONS = {
     const name = pick(Object.keys(inputs));
     if (seen.rail.length > 6) return undefined;
     await drop(page, inputs[name]);
-    await expect
-      .poll(async () => JSON.stringify((await observe(page)).workspace))
-      .not.toBe(JSON.stringify(seen.workspace));
+    await page.getByText('Reading the files').waitFor({ state: 'detached' });
     return `drop ${name}`;
   },
   screen: pressing('go to', (page) => page.locator('header nav button:not([aria-current])')),

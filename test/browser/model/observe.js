@@ -47,6 +47,9 @@ export const observe = (page) =>
 export async function settled(page) {
   for (let [idle, tries] = [0, 0]; tries < 2000; tries++) {
     const seen = await observe(page);
+    // Undo may bring back the goal of a run that was meant to be interrupted.
+    if (tries > 50 && seen.workspace.sample.effectiveSize > 1e6)
+      await page.getByRole('button', { name: 'Stop' }).evaluateAll((stops) => stops[0]?.click());
     idle = seen.busy ? 0 : idle + 1;
     if (idle === 3) return seen;
     await page.waitForTimeout(40);

@@ -1,17 +1,26 @@
 import { Fragment, useState } from 'react';
 import type { RunInfo } from '../../../api/answers/runs';
 import { type ParameterEdit, withEdits } from '../../../api/parameters';
+import { followingRename } from '../../../api/renaming';
 import type { Item } from '../../../api/workspace';
 import { RangeFields, Section, Select, TextField } from '../../components/fields';
-import { changeSettings } from '../../workspace/store';
+import { change, changeSettings } from '../../workspace/store';
 
 export function ParameterEditor({ item, info: { original } }: { item: Item; info: RunInfo }) {
   const [picked, setPicked] = useState('');
   const parameter = original.find(({ name }) => name === picked) ?? original[0];
   const { edits = {} } = item.settings;
   const { name, label, lower, upper, prior } = withEdits(parameter, edits);
-  const set = (edit: ParameterEdit) =>
-    changeSettings(item, { edits: { ...edits, [parameter.name]: { ...edits[parameter.name], ...edit } } });
+  const editsWith = (edit: ParameterEdit) => ({ ...edits, [parameter.name]: { ...edits[parameter.name], ...edit } });
+  const set = (edit: ParameterEdit) => changeSettings(item, { edits: editsWith(edit) });
+  const rename = (to: string) =>
+    change(({ items, figure }) => {
+      const { settings, fit } = followingRename(item, name, to);
+      const renamed = { ...item, fit, settings: { ...settings, edits: editsWith({ name: to }) } };
+      // The old name stays chosen, for any other run that has it.
+      const keys = figure.keys?.flatMap((key) => (key === name ? [to, key] : key));
+      return { items: items.map((other) => (other.id === item.id ? renamed : other)), figure: { ...figure, keys } };
+    });
   const others = [
     ...original.filter((other) => other !== parameter).map((other) => withEdits(other, edits)),
     ...(item.settings.derived ?? []),
@@ -34,7 +43,7 @@ export function ParameterEditor({ item, info: { original } }: { item: Item; info
         onChange={setPicked}
       />
       <Fragment key={parameter.name}>
-        <TextField label="Name" value={name} check={nameFault} onChange={(text) => set({ name: text.trim() })} />
+        <TextField label="Name" value={name} check={nameFault} onChange={(text) => rename(text.trim())} />
         <TextField label="LaTeX label" value={label} onChange={(text) => set({ label: text })} />
         <RangeFields
           labels={['Lower bound', 'Upper bound']}

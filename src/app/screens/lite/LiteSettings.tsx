@@ -8,7 +8,7 @@ import type { Item } from '../../../api/workspace';
 import { liteOf } from '../../../api/workspace';
 import { Entry, Form } from '../../components/Form';
 import { FormulaInput, faultIn } from '../../components/FormulaField';
-import { Check, RangeFields, Section, Select, toggled } from '../../components/fields';
+import { Check, RangeFields, Section, Select, toggled, without } from '../../components/fields';
 import { PriorEditor } from '../../components/PriorEditor';
 import { ProvenanceView } from '../../components/ProvenanceView';
 import { Result } from '../../components/Result';
@@ -128,6 +128,12 @@ export function LiteSettings({
       />
     ));
   const names = report?.nuisance.map(({ name }) => name) ?? [];
+  /** The priors on its own parameters go with it. */
+  function removeForeground(k: number): void {
+    const rest = foregrounds.toSpliced(k, 1);
+    const gone = typedParameters([foregrounds[k]]).filter((name) => !typedParameters(rest).includes(name));
+    set({ foregrounds: rest, priors: gone.reduce(without, lite.priors) });
+  }
   const hasPrior = (name: string) => Boolean(report?.nuisance.find((parameter) => parameter.name === name)?.prior);
   return (
     <>
@@ -168,7 +174,7 @@ export function LiteSettings({
             key={k}
             text={`${types.join(', ')}: ${formula}`}
             removal={`Delete ${formula}`}
-            onRemove={() => set({ foregrounds: foregrounds.toSpliced(k, 1) })}
+            onRemove={() => removeForeground(k)}
           />
         ))}
         <ForegroundForm

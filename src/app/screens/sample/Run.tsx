@@ -32,6 +32,8 @@ export function useRun() {
     job,
     frame: active?.frame ?? known ?? job.value,
     failure: sampler.failure?.key === key ? sampler.failure.text : undefined,
+    isKeeping: sampler.keeping > 0,
+    isEdited: Object.values(workspace.items.find(({ id }) => id === kept?.id)?.settings ?? {}).some(Boolean),
     isWanted: sampler.wanted === key,
   };
 }
@@ -40,7 +42,7 @@ type Run = ReturnType<typeof useRun>;
 
 const has = ({ notices }: LiveFrame, wanted: string) => notices.some(({ code }) => code === wanted);
 
-export function RunVerdict({ run: { active, kept, frame, job } }: { run: Run }) {
+export function RunVerdict({ run: { active, kept, frame, job, isEdited } }: { run: Run }) {
   const details = frame?.status ? describeStatus(frame.status, frame.verdict) : '';
   if (active) return <Verdict grade="marginal">{`${active.progress?.stage ?? 'Starting'}… ${details}`}</Verdict>;
   if (!frame) return null;
@@ -51,9 +53,10 @@ export function RunVerdict({ run: { active, kept, frame, job } }: { run: Run }) 
       : 'Short of its new goal. '
     : '';
   const uncorrected = has(frame, 'uncorrected') ? ' Its correction to the exact likelihood was cut short.' : '';
+  const edited = isEdited ? ' This is the whole run, without the changes made to it in Explore.' : '';
   return (
     <Result old={job.old}>
-      <Verdict grade={grade}>{`${short}${headline}: ${details}${uncorrected}`}</Verdict>
+      <Verdict grade={grade}>{`${short}${headline}: ${details}${uncorrected}${edited}`}</Verdict>
     </Result>
   );
 }
@@ -71,8 +74,8 @@ function start(frame: LiveFrame | undefined): void {
   void startSampling();
 }
 
-export function RunControls({ run: { active, kept, frame, job }, ready }: { run: Run; ready: boolean }) {
-  const canStart = ready && !job.pending && !(frame && has(frame, 'step-limit'));
+export function RunControls({ run: { active, kept, frame, job, isKeeping }, ready }: { run: Run; ready: boolean }) {
+  const canStart = ready && !isKeeping && !job.pending && !(frame && has(frame, 'step-limit'));
   return (
     <div className="run-controls">
       <button

@@ -88,7 +88,10 @@ export function looksNested(weights: Float64Array, minusLog: Float64Array): bool
 function burnInOf(table: ChainTable, properties: Map<string, Setting>, merged: boolean): BurnIn {
   const ignored = parseNumber(properties.get('ignore_rows')?.value ?? '');
   const reason = 'as .properties.ini says';
-  if (isTrue(properties.get('burn_removed')?.value)) return noBurnIn('.properties.ini says that it is already gone');
+  if (isTrue(properties.get('burn_removed')?.value))
+    return noBurnIn(
+      properties.has('provenance') ? 'normalite left none in it' : '.properties.ini says that it is already gone',
+    );
   if (table.sampler !== 'mcmc') return noBurnIn('these are not MCMC samples');
   if (ignored !== undefined && ignored >= 0) {
     return ignored < 1 ? { fraction: ignored, reason } : { rows: table.lengths.map(() => Math.floor(ignored)), reason };
